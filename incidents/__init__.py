@@ -1,0 +1,1 @@
+import seenbefore.moved  # noqa: F401

@@ -6,7 +6,7 @@ from incidents.analysis.pipeline import ANALYSER_VERSION
 from incidents.models import Incident
 from incidents.storage import reanalyse, refresh_statistics
 from incidents.storage.statistics import statistics_are_stale
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 REANALYSIS_STEP = 200
 

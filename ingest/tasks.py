@@ -9,7 +9,7 @@ from incidents.storage import remove_source
 from ingest.models import Connection
 from ingest.sync.lease import unleased
 from ingest.sync.steps import run_step
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 
 @shared_task

@@ -20,10 +20,10 @@ from incidents.alerts.models import (
     News,
 )
 from incidents.alerts.sharing import sharing_key
+from incidents.analysis.query import Query
 from incidents.lessons.rules import Pins
 from incidents.matching.answer import Answer, Quotes, Verdict
 from incidents.matching.matcher import match as find_answer
-from incidents.matching.query import Query
 from incidents.models import Incident
 
 # Bounds the effect of what moves no ticket's date, such as new term statistics.

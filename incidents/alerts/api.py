@@ -14,7 +14,7 @@ from incidents.api.answers import CandidateSerializer, IncidentReferenceSerializ
 from incidents.api.moments import MomentFilter
 from incidents.matching.answer import Verdict
 from incidents.models.fields import choices
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 _SANE_TIME = [MinValueValidator(EARLIEST_TIME), MaxValueValidator(LATEST_TIME)]
 

@@ -9,8 +9,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from incidents.analysis.query import Query
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Verdict, best_quotes
-from incidents.matching.query import Query
 from incidents.models import Incident, Problem
 from incidents.models.fields import choices
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from hashlib import blake2b
 
+from incidents.analysis.query import Query
 from incidents.lessons.rules import Pins
-from incidents.matching.query import Query
 
 _WORD = re.compile(r"[\w.-]+")
 _NUMBER = re.compile(r"\d[\d.,]*(?:e[+-]?\d+)?")

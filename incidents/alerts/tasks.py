@@ -8,7 +8,7 @@ from incidents.alerts import upkeep
 from incidents.alerts.models import Lane
 from incidents.alerts.pipeline import BATCH_SIZES, claimable, match_batch
 from incidents.alerts.rechecking import recheck_recent
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 # Each task queues its successor, so this many workers share a storm from its start. The sweep adds more.
 MAX_WORKERS_WOKEN = 8

@@ -15,7 +15,7 @@ from incidents.alerts.payload import MAX_ALERTS, Malformed, TooManyAlerts, read_
 from incidents.alerts.receiving import receive
 from seenbefore.accounts.api import TokenAuthentication
 from seenbefore.accounts.models import ApiToken, Scope
-from seenbefore.api import TooLarge
+from seenbefore.base.api import TooLarge
 
 logger = logging.getLogger(__name__)
 

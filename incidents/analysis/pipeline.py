@@ -16,7 +16,7 @@ from incidents.analysis.vocabulary import terms_with_concepts
 from incidents.documents import Document, DocumentEntry, EntryKind, TicketType
 
 # Raise it when signatures, findings or terms change: stored incidents are then rebuilt in the background.
-ANALYSER_VERSION = 1
+ANALYSER_VERSION = 2
 
 MAX_SIGNATURES = 120
 MAX_FIELD_LENGTH = 200_000

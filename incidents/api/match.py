@@ -6,9 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from incidents.analysis.query import MAX_TEXT_LENGTH, Query
 from incidents.api.answers import AnswerSerializer
 from incidents.matching.matcher import match
-from incidents.matching.query import MAX_TEXT_LENGTH, Query
 from seenbefore.accounts.models import Scope
 
 MAX_LIMIT = 100

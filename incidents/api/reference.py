@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 Node = dict[str, Any]  # a piece of the OpenAPI document
 

@@ -12,7 +12,7 @@ from incidents.digests.digest import Digest
 from incidents.digests.models import Subscription
 from incidents.digests.sections import LEARNED_ROWS
 from incidents.digests.unsubscribing import unsubscribe_url
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 # Gmail clips a mail at 102 KB, and with it the link to unsubscribe.
 MAX_BYTES = 95_000

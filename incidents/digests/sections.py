@@ -21,7 +21,7 @@ from incidents.models import Finding, Problem
 from incidents.notifications.message import one_line, tidy
 from incidents.notifications.quoting import may_quote
 from incidents.triage import gaps
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 # Together they are about two minutes of reading.
 ROWS = 5

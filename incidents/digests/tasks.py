@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from incidents.digests.sending import plan_mailings, send_due
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 # Then the worker is given back to the queue's other tasks.
 TURN_SECONDS = 20

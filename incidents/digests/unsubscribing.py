@@ -4,7 +4,7 @@ from django.core import signing
 from django.urls import reverse
 
 from incidents.digests.models import Subscription
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 _SALT = "digests.unsubscribe"
 

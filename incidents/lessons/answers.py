@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from incidents.analysis.query import Query
 from incidents.lessons import likeness, rules
 from incidents.lessons.authoring import is_written_here
 from incidents.lessons.models import CONFIRMATIONS, Lesson, LessonKind
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Verdict, best_quotes
-from incidents.matching.query import Query
 from incidents.models import Problem
 
 # The confidence that a runner-up needs to make the verdict `possible` once the leader is rejected.

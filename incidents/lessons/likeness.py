@@ -7,9 +7,9 @@ from datetime import datetime
 from django.db.models import Q
 
 from incidents.analysis.pipeline import ANALYSER_VERSION
+from incidents.analysis.query import LIKENESS_VERSION, Query
 from incidents.analysis.redaction import redact
 from incidents.lessons.models import JUDGEMENTS, Lesson
-from incidents.matching.query import LIKENESS_VERSION, Query
 
 # A likeness holds signature fingerprints, so a new analyser can change it too.
 VERSION = f"{LIKENESS_VERSION}.{ANALYSER_VERSION}"

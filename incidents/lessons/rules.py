@@ -7,10 +7,10 @@ from typing import Self
 
 import re2
 
+from incidents.analysis.query import Query
 from incidents.label_matchers import InvalidMatcher, parse_matchers
 from incidents.lessons.errors import InvalidLesson
 from incidents.lessons.models import Lesson, LessonKind
-from incidents.matching.query import Query
 
 MAX_PATTERN_LENGTH = 500
 # Time is linear in the text but also in the program, which counted repetition multiplies.

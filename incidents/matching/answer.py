@@ -1,11 +1,11 @@
 """What `match()` returns."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from incidents.analysis.findings.model import FindingKind, FindingState
-from incidents.models import Finding, Incident, Problem
+from incidents.models import Incident, Problem
+from incidents.storage.quotes import Quotes as Quotes
+from incidents.storage.quotes import best_quotes as best_quotes
 
 
 class Verdict(StrEnum):
@@ -40,28 +40,6 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
-class Quotes:
-    """The best confirmed finding of each kind."""
-
-    cause: Finding | None = None
-    workaround: Finding | None = None
-    fix: Finding | None = None
-
-
-def best_quotes(problem_ids: Iterable[int]) -> dict[int, Quotes]:
-    """One query, and an item for every id."""
-    best: dict[int, dict[str, Finding]] = {problem_id: {} for problem_id in problem_ids}
-    for finding in Finding.objects.filter(problem_id__in=best, state=FindingState.CONFIRMED):
-        best[finding.problem_id].setdefault(finding.kind, finding)
-    return {
-        problem_id: Quotes(
-            kinds.get(FindingKind.CAUSE), kinds.get(FindingKind.WORKAROUND), kinds.get(FindingKind.FIX)
-        )
-        for problem_id, kinds in best.items()
-    }
-
-
-@dataclass(frozen=True, slots=True)
 class Candidate:
     problem: Problem  # with its incident and source loaded
     confidence: float
@@ -74,8 +52,19 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
+class OtherError:
+    """Something else that was wrong in the log, and the incident that explains it, if any."""
+
+    line: str
+    incident: Incident | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     verdict: Verdict
     matches: list[Candidate]  # ranked, whatever the verdict; each incident once
     runbook: Incident | None = None
     ambiguous: bool = False  # several causes share the symptom
+    deciding_lines: tuple[str, ...] = ()  # of the query's log, verbatim; the most telling comes first
+    other_errors: tuple[OtherError, ...] = ()
+    no_error_found: bool = False  # a log was given, and nothing in it is wrong

@@ -7,9 +7,9 @@ from enum import IntEnum
 import numpy as np
 
 from incidents.analysis.lines import LogLine, unwrap
+from incidents.analysis.query import Query
 from incidents.analysis.signatures.model import Grade
 from incidents.analysis.terms import STOP_WORDS
-from incidents.matching.query import Query
 from incidents.matching.rarity import Floats
 
 MAX_LINES = 400

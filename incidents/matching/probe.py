@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from incidents.analysis.profile import signature_term
+from incidents.analysis.query import Query
 from incidents.analysis.signatures.model import Grade, Signature
 from incidents.analysis.terms import Terms, as_terms, class_of, positions, text_terms
 from incidents.analysis.vocabulary import terms_with_concepts
 from incidents.matching.outline import outline_of
-from incidents.matching.query import Query
 from incidents.matching.rarity import Floats, Rarity
 
 MAX_TERMS = 700

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from incidents.analysis.query import Query
 from incidents.documents import TicketType
 from incidents.matching.corpus import Contender, Corpus
 from incidents.matching.features import Features, ranking_features
 from incidents.matching.linear import Linear
 from incidents.matching.overlap import Overlap
 from incidents.matching.probe import probe_for
-from incidents.matching.query import Query
 from incidents.matching.rarity import Floats, Rarity
 from incidents.matching.retrieval import CANDIDATES, index_weights
 

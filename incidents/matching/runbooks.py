@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from django.db.models import Q
 from django.db.models.functions import Lower
 
+from incidents.analysis.query import Query
 from incidents.documents import TicketType
-from incidents.matching.query import Query
 from incidents.models import Incident
 
 

@@ -18,7 +18,7 @@ from incidents.notifications.kinds.base import DeliveryFailed, Envelope
 from incidents.notifications.message import Message, one_line, tidy
 from incidents.notifications.models import Delivery, DeliveryState, Destination, Purpose
 from incidents.notifications.planning import REMINDER_TIME
-from seenbefore.vault import SecretUnavailable, unseal
+from seenbefore.base.vault import SecretUnavailable, unseal
 
 logger = logging.getLogger(__name__)
 

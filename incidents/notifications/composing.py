@@ -13,7 +13,7 @@ from incidents.notifications.message import Message, Part, one_line, tidy
 from incidents.notifications.models import Delivery, Purpose
 from incidents.notifications.payload import alertmanager_payload
 from incidents.notifications.quoting import may_quote
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 MAX_QUOTE_LENGTH = 600
 MAX_URL_LENGTH = 1000

@@ -11,7 +11,7 @@ from incidents.matching.answer import Verdict
 from incidents.notifications.kinds import KINDS
 from incidents.notifications.kinds.base import Setting
 from incidents.notifications.models import Destination
-from seenbefore.vault import ENV_PREFIX, SecretUnavailable, seal, unseal
+from seenbefore.base.vault import ENV_PREFIX, SecretUnavailable, seal, unseal
 
 _SEALED = ("url", "secret")
 _VERDICT_CHOICES = [

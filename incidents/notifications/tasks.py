@@ -3,7 +3,7 @@ from django.dispatch import receiver
 
 from incidents.alerts.answering import alerts_answered
 from incidents.notifications.dispatch import dispatch
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 
 @shared_task

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from incidents.matching.query import Query
+from incidents.analysis.query import Query
 
 PASTE_LIFETIME = timedelta(days=90)
 MAX_PASTES = 10_000

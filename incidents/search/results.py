@@ -5,9 +5,9 @@ from dataclasses import replace
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from incidents.analysis.query import Query
 from incidents.matching.answer import Candidate, EvidenceKind, Verdict
 from incidents.matching.matcher import match, rank
-from incidents.matching.query import Query
 from incidents.models import Incident, Problem
 from incidents.search.filters import BadQualifier, conditions
 from incidents.search.hits import Results

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from incidents.matching.query import Query
+from incidents.analysis.query import Query
 
 QUALIFIER_NAMES = ("is", "has", "source", "project", "signature", "after", "before")
 # Anything longer is a log or a description, and is matched as a whole.

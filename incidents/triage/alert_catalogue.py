@@ -10,7 +10,7 @@ from itertools import islice
 import httpx
 import yaml
 
-from incidents.matching.query import Query
+from incidents.analysis.query import Query
 
 MAX_REPLY_BYTES = 16 * 2**20
 MAX_FILE_BYTES = 2**20

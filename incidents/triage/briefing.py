@@ -5,6 +5,7 @@ from functools import cached_property
 
 from incidents.alerts.incoming import web_link
 from incidents.alerts.models import Alert
+from incidents.analysis.query import Query
 from incidents.label_matchers import format_matchers
 from incidents.lessons.answers import WORTH_READING, target_id
 from incidents.lessons.ignoring import IgnoreRules
@@ -12,7 +13,6 @@ from incidents.lessons.models import CONFIRMATIONS, JUDGEMENTS, Lesson
 from incidents.lessons.rules import Pins
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Quotes, Verdict, best_quotes
 from incidents.matching.matcher import match
-from incidents.matching.query import Query
 from incidents.triage import surroundings
 from incidents.triage.diagnostics import deciding_commands
 from incidents.triage.inbox import summary_of

@@ -12,9 +12,9 @@ from django.views.decorators.vary import vary_on_headers
 
 from incidents.alerts.models import Alert
 from incidents.analysis.findings.model import FindingKind, FindingState
+from incidents.analysis.query import Query
 from incidents.documents import EntryKind
 from incidents.matching.matcher import match
-from incidents.matching.query import Query
 from incidents.models import Entry, Finding, Incident, Problem
 from incidents.rendering.marks import Mark, Stretch
 from incidents.views.alert_history import alert_history

@@ -10,15 +10,15 @@ from django.urls import reverse
 from django.views import View
 from django_htmx.http import replace_url
 
+from incidents.analysis.query import MAX_TEXT_LENGTH, Query
 from incidents.matching.answer import Verdict
-from incidents.matching.query import MAX_TEXT_LENGTH, Query
 from incidents.models import Incident, Source
 from incidents.search.facets import facets_for
 from incidents.search.filters import BadQualifier
 from incidents.search.models import PASTE_LIFETIME, Paste
 from incidents.search.results import find
 from incidents.search.syntax import Qualifier, Search, parse
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 PAGE_SIZE = 20
 PAGE, RESULTS = "incidents/search.html", "incidents/_results.html"

@@ -12,7 +12,7 @@ from incidents.models.fields import choices
 from incidents.storage import Outcome, store
 from ingest.files.own_format import to_document
 from ingest.records import InvalidRecord
-from seenbefore.api import TooLarge
+from seenbefore.base.api import TooLarge
 
 MAX_TICKETS = 1000
 

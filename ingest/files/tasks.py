@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from ingest.files.models import Upload
 from ingest.files.uploads import import_next_step
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 KEPT_FOR = timedelta(days=30)
 # Until then, the task for the next step may just be waiting in the queue.

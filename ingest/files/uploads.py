@@ -25,7 +25,7 @@ from ingest.exports.refusals import MEGABYTE, Refusal
 from ingest.files.importing import REFUSED, import_all
 from ingest.files.models import Upload
 from ingest.files.reading import read_export, unpacked_name
-from seenbefore import vault
+from seenbefore.base import vault
 
 STEP_SECONDS = 3.0
 # A step must read past the records that are done. Working this much longer keeps the total cost linear.

@@ -9,7 +9,7 @@ from ingest.files.models import Upload
 from ingest.files.tasks import import_upload
 from ingest.files.uploads import MAX_MESSAGES
 from seenbefore.accounts.access import admin_required
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 SHOWN = 100
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from incidents.models import Source
 from ingest.models import Connection
 from ingest.tasks import enqueue_due, remove_imported_source
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 
 def request_sync(connection: Connection, *, reconcile: bool = False, reread: bool = False) -> None:

@@ -20,7 +20,7 @@ from ingest.models import Connection
 from ingest.remote.http import tls_context
 from ingest.sources import control
 from ingest.sources.addresses import MAX_LENGTH, folder_origin, is_web_url, propose
-from seenbefore import vault
+from seenbefore.base import vault
 
 # A change to these can change which tickets there are, or what is in them.
 SCOPE_FIELDS = {"projects", "query", "since", "link_base"}

@@ -10,7 +10,7 @@ from ingest.records import InvalidRecord
 from ingest.remote.errors import SourceError, Unusable
 from ingest.remote.http import Http
 from ingest.remote.protocol import Site, TrackerClient
-from seenbefore import vault
+from seenbefore.base import vault
 
 
 class RateCap:

@@ -11,7 +11,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from seenbefore.accounts.models import Role, User
 from seenbefore.accounts.people import free_username
-from seenbefore.links import absolute_url
+from seenbefore.base.links import absolute_url
 
 TERMINAL_LIFETIME = timedelta(hours=24)
 INVITATION_LIFETIME = timedelta(days=7)

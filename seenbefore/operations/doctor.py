@@ -19,8 +19,8 @@ from incidents.digests.models import Subscription
 from incidents.models import Incident
 from ingest.remote.errors import SourceError
 from ingest.sources.trial import try_connection
+from seenbefore.base.commands import has_pending_migrations
 from seenbefore.celery import app
-from seenbefore.commands import has_pending_migrations
 from seenbefore.operations.models import Heartbeat
 from seenbefore.operations.vitals import (
     active_connections,

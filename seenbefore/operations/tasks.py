@@ -1,9 +1,9 @@
 from celery import shared_task
 from django.utils import timezone
 
+from seenbefore.base.queueing import enqueue
 from seenbefore.operations.models import Heartbeat
 from seenbefore.operations.retention import forget_some
-from seenbefore.queueing import enqueue
 
 
 @shared_task

@@ -6,10 +6,10 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["seenbefore.accounts.api.HasScope"],
-    "DEFAULT_PARSER_CLASSES": ["seenbefore.api.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["seenbefore.base.api.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "seenbefore.api.Pagination",
+    "DEFAULT_PAGINATION_CLASS": "seenbefore.base.api.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

@@ -32,10 +32,13 @@ INSTALLED_APPS = [
     "seenbefore.operations",
     "incidents",
     "incidents.alerts",
+    "incidents.collectors",
     "incidents.digests",
     "incidents.lessons",
     "incidents.notifications",
+    "incidents.reader",
     "incidents.search",
+    "incidents.slack",
     "ingest",
     "ingest.files",
 ]

@@ -7,7 +7,7 @@ from seenbefore.settings.environment import env
 REDIS_URL = env.str("REDIS_URL", "")
 
 # Separate queues, so that a single alert overtakes a storm and neither waits for a slow remote.
-QUEUES = ("alerts", "bulk", "notify", "sync")
+QUEUES = ("alerts", "bulk", "collect", "notify", "read", "sync")
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
@@ -22,6 +22,8 @@ CELERY_TASK_ROUTES = {
     "incidents.alerts.tasks.match_alerts": {"queue": "alerts"},
     "incidents.alerts.tasks.sweep_alerts": {"queue": "alerts"},
     "incidents.alerts.tasks.*": {"queue": "bulk"},
+    "incidents.collectors.tasks.*": {"queue": "collect"},
+    "incidents.reader.tasks.*": {"queue": "read"},
     "incidents.notifications.tasks.*": {"queue": "notify"},
     # Not on notify, where a slow mail server would hold up the answers to alerts.
     "incidents.digests.tasks.*": {"queue": "sync"},

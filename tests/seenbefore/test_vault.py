@@ -1,6 +1,6 @@
 import pytest
 
-from seenbefore.vault import SecretUnavailable, seal, unseal
+from seenbefore.base.vault import SecretUnavailable, seal, unseal
 
 
 def test_a_sealed_secret_is_unreadable_and_comes_back():

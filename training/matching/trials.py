@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from incidents.analysis.blocks import BlockKind, split_blocks
+from incidents.analysis.query import Query
 from incidents.documents import Document
 from incidents.matching.overlap import Overlap
-from incidents.matching.query import Query
 from incidents.matching.ranking import Comparison, compare
 from training import cases as sets
 from training.cases import Case, Family

@@ -16,7 +16,7 @@ from incidents.digests.tasks import send_digests
 from incidents.models import Source
 from incidents.notifications.kinds.base import DeliveryFailed
 from seenbefore.accounts.access import admin_required, current_user
-from seenbefore.queueing import enqueue
+from seenbefore.base.queueing import enqueue
 
 MAILINGS_PER_PAGE = 30
 

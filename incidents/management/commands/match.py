@@ -6,12 +6,12 @@ from typing import Any
 from django.core.management import CommandError
 from rich.console import Console
 
+from incidents.analysis.query import MAX_TEXT_LENGTH, Query
 from incidents.api.answers import AnswerSerializer
 from incidents.matching.matcher import match
-from incidents.matching.query import MAX_TEXT_LENGTH, Query
 from incidents.models import Incident
 from incidents.terminal import answer_for_terminal
-from seenbefore import commands
+from seenbefore.base import commands
 
 
 class Command(commands.Command):

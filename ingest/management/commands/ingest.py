@@ -19,7 +19,7 @@ from ingest.exports.refusals import Refusal, RefusalKind
 from ingest.files.importing import REFUSED, import_all, summary
 from ingest.files.options import checked_encoding, checked_origin, checked_zone
 from ingest.files.reading import find_exports, read_export
-from seenbefore import commands
+from seenbefore.base import commands
 
 # More only wait for the one process that writes.
 MAX_WORKERS = 6

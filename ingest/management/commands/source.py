@@ -26,7 +26,7 @@ from ingest.sources.forms import ConnectionForm, connection_at, form_for_values
 from ingest.sources.status import SourceStatus, State, sources_with_counts
 from ingest.sources.trial import try_connection
 from ingest.sync.steps import run_step
-from seenbefore import commands
+from seenbefore.base import commands
 
 # A longer pause, or more failures in a row, is left to the schedule.
 LONGEST_WAIT_SECONDS = 150

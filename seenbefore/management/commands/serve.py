@@ -11,8 +11,8 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from seenbefore import commands
 from seenbefore.accounts.links import first_admin_link
+from seenbefore.base import commands
 from seenbefore.demo import load_demo
 from seenbefore.workers import embedded_workers
 

@@ -18,7 +18,7 @@ from incidents.models import Problem, ProblemTerms
 from incidents.storage import refresh_statistics
 from incidents.storage.batches import batched
 from incidents.storage.index import term_index
-from seenbefore import vault
+from seenbefore.base import vault
 from seenbefore.operations.archive.layout import FORMAT, VERSION, columns_of, exported_models
 from seenbefore.operations.archive.schema import Schema
 

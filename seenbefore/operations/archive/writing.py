@@ -10,7 +10,7 @@ from typing import IO
 
 from django.db import connection, transaction
 
-from seenbefore import vault
+from seenbefore.base import vault
 from seenbefore.operations.archive.layout import FORMAT, VERSION, columns_of, exported_models
 from seenbefore.operations.archive.schema import current_schema
 

@@ -14,7 +14,7 @@ from incidents.notifications.forms import DestinationForm, configure_destination
 from incidents.notifications.models import Destination
 from ingest.models import Connection
 from ingest.sources.forms import ConnectionForm, connection_at, form_for_values
-from seenbefore import vault
+from seenbefore.base import vault
 from seenbefore.operations.declared.reading import Values
 
 

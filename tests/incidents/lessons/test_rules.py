@@ -1,10 +1,10 @@
 import pytest
 
+from incidents.analysis.query import Query
 from incidents.lessons import teaching
 from incidents.lessons.errors import InvalidLesson
 from incidents.lessons.ignoring import IgnoreRules
 from incidents.lessons.rules import Condition, Pins
-from incidents.matching.query import Query
 from tests.support.tickets import add, ticket
 
 

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from incidents.analysis.query import Query
 from incidents.documents import DocumentEntry, EntryKind, Status, TicketType
 from incidents.matching.answer import EvidenceKind, Verdict
 from incidents.matching.matcher import match, rank
-from incidents.matching.query import Query
 from incidents.models import Problem
 from incidents.storage import store, withdraw
 from seenbefore.demo import FOLDER

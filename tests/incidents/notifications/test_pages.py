@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from incidents.notifications.dispatch import dispatch
 from incidents.notifications.kinds import KINDS
 from incidents.notifications.models import Destination
-from seenbefore.vault import unseal
+from seenbefore.base.vault import unseal
 from tests.support.alerts import fire, incoming
 
 FORM = {"name": "oncall", "lowest_verdict": "possible", "message_limit": 10, "enabled": "on"}

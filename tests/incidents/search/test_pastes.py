@@ -3,7 +3,7 @@ from datetime import timedelta
 import time_machine
 from django.utils import timezone
 
-from incidents.matching.query import Query
+from incidents.analysis.query import Query
 from incidents.search import models
 from incidents.search.models import Paste
 from incidents.search.tasks import prune_pastes

@@ -1,5 +1,5 @@
+from incidents.analysis.query import Query
 from incidents.documents import Status
-from incidents.matching.query import Query
 from incidents.models import Occurrence
 from tests.support.pages import CAUSE, HOSTILE, TRACE, Markup, fire, hung_task, query_count
 from tests.support.tickets import add, ticket

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ingest.models import Connection
 from ingest.sources.addresses import Proposal, propose
-from seenbefore import vault
+from seenbefore.base import vault
 from tests.ingest.standins.syncing import connect, current, sync, titles
 from tests.support.connections import save_connection
 

@@ -8,11 +8,11 @@ from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
 from incidents.alerts.receiving import receive
 from incidents.analysis.findings.model import FindingKind
+from incidents.analysis.query import Query
 from incidents.digests.forms import configure_subscription
 from incidents.lessons import teaching
 from incidents.lessons.likeness import Example
 from incidents.lessons.models import LessonKind
-from incidents.matching.query import Query
 from incidents.notifications.forms import configure_destination
 from incidents.notifications.planning import plan_deliveries
 from incidents.search.models import Paste

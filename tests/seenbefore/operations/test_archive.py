@@ -18,7 +18,7 @@ from incidents.digests.models import Subscription
 from incidents.lessons.models import Lesson
 from incidents.matching.matcher import match
 from incidents.models import Incident
-from seenbefore.commands import has_pending_migrations
+from seenbefore.base.commands import has_pending_migrations
 from seenbefore.operations.archive import write_archive
 from seenbefore.operations.archive.layout import EXPORTED, LEFT_OUT, exported_models
 from seenbefore.operations.archive.schema import current_schema

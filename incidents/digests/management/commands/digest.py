@@ -8,7 +8,7 @@ from incidents.digests.composing import past_seven_days
 from incidents.digests.mail import as_html, as_text
 from incidents.digests.models import Mailing, MailingState, Subscription
 from incidents.digests.sending import plan_mailings, send_due
-from seenbefore import commands
+from seenbefore.base import commands
 
 
 class Command(commands.Command):

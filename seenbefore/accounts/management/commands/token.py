@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from seenbefore import commands
 from seenbefore.accounts.forms import TokenForm, problems_of
 from seenbefore.accounts.models import Scope
+from seenbefore.base import commands
 
 
 class Command(commands.Command):

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from seenbefore import commands
 from seenbefore.accounts import people
 from seenbefore.accounts.forms import NewUserForm, problems_of
 from seenbefore.accounts.links import login_link
 from seenbefore.accounts.models import Role, User
+from seenbefore.base import commands
 
 
 class Command(commands.Command):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from seenbefore import commands
+from seenbefore.base import commands
 from seenbefore.operations.declared import BadFile, apply_file
 
 

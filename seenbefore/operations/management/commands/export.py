@@ -9,7 +9,7 @@ from typing import IO, Any, cast
 
 from django.core.management import CommandError
 
-from seenbefore import commands
+from seenbefore.base import commands
 from seenbefore.operations.archive import write_archive
 
 

@@ -10,7 +10,7 @@ from typing import IO, Any, cast
 
 from django.core.management import CommandError
 
-from seenbefore import commands
+from seenbefore.base import commands
 from seenbefore.operations.archive import BadArchive, read_archive
 
 GZIP_MAGIC = b"\x1f"

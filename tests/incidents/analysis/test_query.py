@@ -1,6 +1,6 @@
 import pytest
 
-from incidents.matching.query import Query
+from incidents.analysis.query import Query
 
 LABELS = {
     "alertname": "KubePodCrashLooping",

@@ -44,5 +44,5 @@ def _from_environment(name: str) -> str:
 
 def _cipher() -> MultiFernet:
     keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
-    digests = (salted_hmac("seenbefore.vault", "", key, algorithm="sha256").digest() for key in keys)
+    digests = (salted_hmac("seenbefore.base.vault", "", key, algorithm="sha256").digest() for key in keys)
     return MultiFernet([Fernet(base64.urlsafe_b64encode(digest)) for digest in digests])

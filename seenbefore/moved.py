@@ -1,0 +1,28 @@
+"""Old import paths keep working: importing one gives the module that took its place."""
+
+import sys
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+MOVED = {
+    "incidents.matching.query": "incidents.analysis.query",
+    "seenbefore.api": "seenbefore.base.api",
+    "seenbefore.commands": "seenbefore.base.commands",
+    "seenbefore.links": "seenbefore.base.links",
+    "seenbefore.queueing": "seenbefore.base.queueing",
+    "seenbefore.vault": "seenbefore.base.vault",
+}
+
+
+class MovedModules(MetaPathFinder, Loader):
+    def find_spec(self, fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(fullname, self) if fullname in MOVED else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        # The import system returns whatever a module leaves under its name.
+        sys.modules[module.__name__] = import_module(MOVED[module.__name__])
+
+
+sys.meta_path.append(MovedModules())
