@@ -7,11 +7,11 @@ from incidents.alerts.incoming import web_link
 from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
 from incidents.label_matchers import format_matchers
-from incidents.lessons.answers import WORTH_READING, target_id
 from incidents.lessons.ignoring import IgnoreRules
 from incidents.lessons.models import CONFIRMATIONS, JUDGEMENTS, Lesson
 from incidents.lessons.rules import Pins
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Quotes, Verdict, best_quotes
+from incidents.matching.lessons import WORTH_READING, target_id
 from incidents.matching.matcher import match
 from incidents.triage import surroundings
 from incidents.triage.diagnostics import deciding_commands

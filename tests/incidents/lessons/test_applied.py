@@ -3,10 +3,10 @@ import pytest
 from incidents.analysis.query import Query
 from incidents.documents import Status
 from incidents.lessons import likeness, teaching
-from incidents.lessons.answers import apply_lessons
 from incidents.lessons.likeness import Example
 from incidents.lessons.models import Lesson, LessonKind
 from incidents.matching.answer import Answer, Candidate, EvidenceKind, Quotes, Verdict
+from incidents.matching.lessons import apply_lessons
 from incidents.storage import reanalyse, withdraw
 from tests.support.tickets import add, ticket
 
