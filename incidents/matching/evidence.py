@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from incidents.analysis.signatures.model import Grade, Signature
 from incidents.analysis.terms import TOKEN, as_terms, positions, text_terms, token_terms
-from incidents.matching.agreement import agreeing_places
 from incidents.matching.answer import Evidence, EvidenceKind
-from incidents.matching.overlap import Overlap
-from incidents.matching.ranking import Ranking
+from incidents.matching.features import Overlap
+from incidents.matching.ranking import Ranking, agreeing_places
 from incidents.models import Incident, Occurrence
 
 MAX_PER_KIND = 3
@@ -48,7 +47,7 @@ def explain(ranking: Ranking, limit: int, rivals: Sequence[int]) -> list[list[Ev
         evidence += _against(overlap, row, own[contender.problem_id])
         if place in rivals:
             others = {s for other in rivals if other != place for s in own[contenders[other].problem_id]}
-            evidence += _tells_apart(own[contender.problem_id], others | set(overlap.probe.signatures))
+            evidence += _tells_apart(own[contender.problem_id], others | set(overlap.asked.signatures))
         explained.append(evidence)
     return explained
 
@@ -70,7 +69,7 @@ def _most_telling(signatures: Sequence[Signature]) -> list[Signature]:
 
 
 def _shared(overlap: Overlap, row: int) -> Iterator[Evidence]:
-    shared = [s for s, held in zip(overlap.probe.signatures, overlap.shared[row], strict=True) if held]
+    shared = [s for s, held in zip(overlap.asked.signatures, overlap.shared[row], strict=True) if held]
     for signature in _most_telling([s for s in shared if s.grade is not Grade.ALERT_NAME]):
         yield Evidence(EvidenceKind.SIGNATURE, f"Both show {signature.text}", signature.fingerprint)
     for signature in (s for s in shared if s.grade is Grade.ALERT_NAME):
@@ -78,7 +77,7 @@ def _shared(overlap: Overlap, row: int) -> Iterator[Evidence]:
 
 
 def _same_place(overlap: Overlap, row: int) -> Iterator[Evidence]:
-    query = overlap.probe.query
+    query = overlap.asked.query
     host = (query.labels.get("node") or query.labels.get("instance", "")).partition(".")[0].partition(":")[0]
     names = {
         "workload": query.workload or query.labels.get("container", ""),
@@ -94,20 +93,20 @@ def _same_place(overlap: Overlap, row: int) -> Iterator[Evidence]:
 
 def _query_words(overlap: Overlap) -> dict[int, str]:
     """The query's words as it spells them, by their place among its terms, rarest first."""
-    probe = overlap.probe
+    asked = overlap.asked
     spellings: dict[int, str] = {}
-    for token in TOKEN.findall(probe.query.text)[:MAX_TOKENS_READ]:
+    for token in TOKEN.findall(asked.query.text)[:MAX_TOKENS_READ]:
         words, wholes = token_terms(token)
         if terms := wholes[-1:] or words[:1]:
             spellings.setdefault(terms[0], ".".join(token.split(".")[-2:]))
-    places, found = positions(probe.terms, as_terms(spellings))
+    places, found = positions(asked.terms, as_terms(spellings))
     by_place = {
         int(place): word
         for place, is_term, word in zip(places, found, spellings.values(), strict=True)
         if is_term
     }
-    emphasis = probe.emphasis
-    telling = (place for place in by_place if probe.rarity[place] >= MIN_WORD_RARITY)
+    emphasis = asked.emphasis
+    telling = (place for place in by_place if asked.rarity[place] >= MIN_WORD_RARITY)
     return {place: by_place[place] for place in sorted(telling, key=lambda place: -emphasis[place])}
 
 
@@ -117,8 +116,8 @@ def _shared_words(overlap: Overlap, row: int, words: dict[int, str]) -> Iterator
 
 
 def _against(overlap: Overlap, row: int, own: list[Signature]) -> Iterator[Evidence]:
-    asked = overlap.probe.signatures
-    differing = [s for s, differs in zip(asked, overlap.differing[row], strict=True) if differs]
+    signatures = overlap.asked.signatures
+    differing = [s for s, differs in zip(signatures, overlap.differing[row], strict=True) if differs]
     differing = _most_telling([s for s in differing if s.grade is not Grade.CALL_PATH] or differing)
     for signature in differing:
         symptom = (signature.kind, signature.symptom.casefold())
@@ -126,7 +125,7 @@ def _against(overlap: Overlap, row: int, own: list[Signature]) -> Iterator[Evide
         text = f"{signature.symptom} differs: here {signature.detail}, there {theirs}"
         yield Evidence(EvidenceKind.DIFFERS, text, signature.fingerprint)
     mentioned = {s.symptom.casefold() for s in (*own, *differing)}
-    named = [s for s in asked if s.grade not in (Grade.ALERT_NAME, Grade.MESSAGE)]
+    named = [s for s in signatures if s.grade not in (Grade.ALERT_NAME, Grade.MESSAGE)]
     missing = [s for s in named if s.symptom.casefold() not in mentioned]
     for signature in _most_telling(missing)[:2]:
         yield Evidence(EvidenceKind.MISSING, f"It does not mention {signature.text}", signature.fingerprint)

@@ -5,11 +5,9 @@ from django.db.models import Q, QuerySet
 from incidents.analysis.query import Query
 from incidents.lessons import answers as lessons
 from incidents.matching.answer import Answer, Candidate, Verdict, best_quotes
-from incidents.matching.corpus import Contender, StoredCorpus
 from incidents.matching.evidence import explain
-from incidents.matching.linear import fitted_model
-from incidents.matching.ranking import Ranking, compare, order
-from incidents.matching.runbooks import runbook_for
+from incidents.matching.ranking import Ranking, compare, fitted_model, order
+from incidents.matching.retrieval import Contender, StoredCorpus, runbook_for
 from incidents.matching.verdict import judge
 from incidents.models import Problem
 

@@ -1,18 +1,47 @@
 """From a query to its contenders in order, each incident once."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 import numpy as np
 
+from incidents.analysis.profile import Field
 from incidents.analysis.query import Query
+from incidents.analysis.terms import TermClass, Terms, class_of
 from incidents.documents import TicketType
-from incidents.matching.corpus import Contender, Corpus
-from incidents.matching.features import Features, ranking_features
-from incidents.matching.linear import Linear
-from incidents.matching.overlap import Overlap
-from incidents.matching.probe import probe_for
-from incidents.matching.rarity import Floats, Rarity
-from incidents.matching.retrieval import CANDIDATES, index_weights
+from incidents.matching.features import Features, Overlap, ranking_features
+from incidents.matching.query_terms import Floats, Rarity, terms_of
+from incidents.matching.retrieval import CANDIDATES, Contender, Corpus, index_weights
+
+
+@dataclass(frozen=True)
+class Linear:
+    weights: Mapping[str, list[float]]
+
+    def score(self, features: Mapping[str, Floats], style: Floats) -> Floats:
+        blended = np.array(list(self.weights.values()), np.float32) @ style
+        scores: Floats = blended @ np.array([features[name] for name in self.weights], np.float32)
+        return scores
+
+
+@dataclass(frozen=True)
+class Model:
+    ranker: Linear
+    sure: Linear  # log-odds that the first match is the one cause
+    seen: Linear  # log-odds that some ticket is about this fault
+    known_from: float
+    new_below: float
+
+
+@cache
+def fitted_model() -> Model:
+    stored = json.loads(files(__package__).joinpath("model/weights.json").read_text("utf-8"))
+    ranker, sure, seen = (Linear(stored[name]) for name in ("ranker", "sure", "seen"))
+    return Model(ranker, sure, seen, **stored["thresholds"])
+
 
 # Set, not fitted: the labelled sets hold no feature requests, unanswered tickets or alert dates.
 NO_VERDICT_PENALTY = 1.5
@@ -48,16 +77,16 @@ def compare(query: Query, corpus: Corpus) -> Comparison | None:
     """None if no problem has a term in common with the query."""
     statistics = corpus.statistics()
     rarity = Rarity(statistics)
-    probe = probe_for(query, rarity)
-    if not (contenders := corpus.contenders(index_weights(probe, statistics), CANDIDATES)):
+    asked = terms_of(query, rarity)
+    if not (contenders := corpus.contenders(index_weights(asked, statistics), CANDIDATES)):
         return None
-    overlap = Overlap(probe, contenders)
+    overlap = Overlap(asked, contenders)
     return Comparison(overlap, ranking_features(overlap, rarity))
 
 
 def order(comparison: Comparison, ranker: Linear) -> Ranking:
     overlap = comparison.overlap
-    scores = ranker.score(comparison.features, overlap.probe.style) - _penalties(overlap)
+    scores = ranker.score(comparison.features, overlap.asked.style) - _penalties(overlap)
     best_of_each: dict[int, int] = {}
     for row in np.argsort(-scores, kind="stable").tolist():
         best_of_each.setdefault(overlap.contenders[row].original_id, row)
@@ -74,7 +103,31 @@ def gives_no_verdict(contender: Contender) -> bool:
 def _penalties(overlap: Overlap) -> Floats:
     penalties = NO_VERDICT_PENALTY * np.array([gives_no_verdict(c) for c in overlap.contenders], np.float32)
     dates = [contender.last_activity for contender in overlap.contenders]
-    if overlap.probe.query.is_alert and (latest := max(filter(None, dates), default=None)):
+    if overlap.asked.query.is_alert and (latest := max(filter(None, dates), default=None)):
         years = np.array([(latest - (date or latest)).days / 365 for date in dates], np.float32)
         penalties += np.minimum(PENALTY_PER_YEAR * years, MAX_AGE_PENALTY)
     return penalties
+
+
+# The share of words in two problems' findings from which they count as giving one cause.
+AGREEMENT = 0.3
+# Two terse findings can share most of their words by chance.
+FEWEST_WORDS = 20
+RUNNERS_UP = 3
+
+
+def agreeing_places(ranking: Ranking) -> list[int]:
+    """The places of the runners-up that agree with the leader."""
+    leader, *others = map(_words_of_findings, ranking.contenders[: RUNNERS_UP + 1])
+    return [place for place, other in enumerate(others, 1) if _likeness(leader, other) >= AGREEMENT]
+
+
+def _words_of_findings(contender: Contender) -> Terms:
+    terms, counts = contender.profile.terms, contender.profile.counts
+    words: Terms = terms[(counts[:, Field.FINDINGS] > 0) & (class_of(terms) == TermClass.WORD)]
+    return words
+
+
+def _likeness(one: Terms, other: Terms) -> float:
+    shared = len(np.intersect1d(one, other, assume_unique=True))
+    return shared / max(min(len(one), len(other)), FEWEST_WORDS)

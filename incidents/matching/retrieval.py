@@ -1,21 +1,97 @@
-"""Which of a query's terms go to the index, under a budget that does not grow with the tickets."""
+"""From a query's terms to the stored problems that are worth comparing with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Protocol
+from urllib.parse import unquote
 
 import numpy as np
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce, Lower
 
+from incidents.analysis.profile import TermProfile
+from incidents.analysis.query import Query
 from incidents.analysis.statistics import TermStatistics
 from incidents.analysis.terms import TermClass, in_title
-from incidents.matching.probe import Part, Probe
+from incidents.documents import TicketType
+from incidents.matching.query_terms import Part, QueryTerms
+from incidents.models import Incident, Problem
+from incidents.storage.index import term_index
+from incidents.storage.statistics import current_statistics
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    """A problem in the running. A duplicate runs for its original, whose type and status it takes."""
+
+    problem_id: int
+    incident_id: int
+    original_id: int  # its own incident, unless that is a duplicate
+    type: str
+    status: str
+    is_main: bool
+    unanswered: bool
+    last_activity: datetime | None
+    profile: TermProfile
+
+
+class Corpus(Protocol):
+    """The database in the product; arrays in memory when the model is fitted."""
+
+    def statistics(self) -> TermStatistics: ...
+
+    def contenders(self, weights: Mapping[int, int], limit: int) -> list[Contender]: ...
+
+
+@dataclass(frozen=True)
+class StoredCorpus:
+    among: QuerySet[Problem] | None = None
+
+    def statistics(self) -> TermStatistics:
+        return current_statistics()
+
+    def contenders(self, weights: Mapping[int, int], limit: int) -> list[Contender]:
+        ids = term_index().search(weights, limit, self.among) if weights else []
+        rows = Problem.objects.filter(pk__in=ids).values_list(
+            "pk",
+            "incident_id",
+            Coalesce("incident__original_id", "incident_id"),
+            Coalesce("incident__original__type", "incident__type"),
+            Coalesce("incident__original__status", "incident__status"),
+            "anchor",
+            "unanswered",
+            "incident__last_activity",
+            "terms__packed",
+        )
+        found = {
+            pk: Contender(
+                pk,
+                incident,
+                original,
+                kind,
+                status,
+                not anchor,
+                unanswered,
+                active,
+                TermProfile.unpack(packed),
+            )
+            for pk, incident, original, kind, status, anchor, unanswered, active, packed in rows
+        }
+        return [found[pk] for pk in ids if pk in found]
+
 
 CANDIDATES = 150
 MAX_TERMS = 160
 MAX_POSTINGS = 16_000
 
 
-def index_weights(probe: Probe, statistics: TermStatistics) -> dict[int, int]:
-    is_pair, is_signature = probe.of_class(TermClass.PAIR), probe.of_class(TermClass.SIGNATURE)
-    weight = probe.emphasis * probe.rarity * (1 + np.log(probe.counts) / 2)
-    may_be_title = probe.parts[:, Part.HEAD] | probe.parts[:, Part.ERRORS] | ~is_pair
-    terms = np.concatenate([probe.terms[~is_pair], in_title(probe.terms[may_be_title])])
+def index_weights(asked: QueryTerms, statistics: TermStatistics) -> dict[int, int]:
+    is_pair, is_signature = asked.of_class(TermClass.PAIR), asked.of_class(TermClass.SIGNATURE)
+    weight = asked.emphasis * asked.rarity * (1 + np.log(asked.counts) / 2)
+    may_be_title = asked.parts[:, Part.HEAD] | asked.parts[:, Part.ERRORS] | ~is_pair
+    terms = np.concatenate([asked.terms[~is_pair], in_title(asked.terms[may_be_title])])
     weights = np.concatenate(
         [(weight * (1 + is_signature))[~is_pair], (weight * np.where(is_pair, 0.7, 1.5))[may_be_title]]
     )
@@ -35,3 +111,17 @@ def index_weights(probe: Probe, statistics: TermStatistics) -> dict[int, int]:
             chosen[int(terms[place])] = max(1, round(100 * float(weights[place])))
             spent += postings[place]
     return chosen
+
+
+def runbook_for(query: Query) -> Incident | None:
+    """Sites publish `NodeDown.md` as `/nodedown/`, so names are compared without case or extension."""
+    page, _, fragment = query.runbook_url.partition("#")
+    last_part = PurePosixPath(unquote(page.partition("?")[0])).stem
+    names = [name.lower() for name in (last_part, fragment, query.alert_name) if name]
+    if not names:
+        return None
+    runbooks = Incident.objects.filter(type=TicketType.RUNBOOK).annotate(name=Lower("key"))
+    found = runbooks.filter(Q(name__in=names) | Q(url=page) if page else Q(name__in=names)).select_related(
+        "source"
+    )
+    return min(found, key=lambda r: -1 if page and r.url == page else names.index(r.name), default=None)

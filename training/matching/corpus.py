@@ -10,7 +10,7 @@ from incidents.analysis.pipeline import analyse
 from incidents.analysis.profile import TermProfile
 from incidents.analysis.statistics import TermStatistics
 from incidents.documents import Document
-from incidents.matching.corpus import Contender
+from incidents.matching.retrieval import Contender
 
 MIN_FOR_PROCESSES = 500
 

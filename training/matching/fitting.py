@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from incidents.matching.certainty import verdict_features
 from incidents.matching.features import Features
-from incidents.matching.linear import Linear
-from incidents.matching.ranking import order
-from incidents.matching.rarity import Floats
-from incidents.matching.verdict import may_be_known, seen_by_rule
+from incidents.matching.query_terms import Floats
+from incidents.matching.ranking import Linear, order
+from incidents.matching.verdict import may_be_known, seen_by_rule, verdict_features
 from training.matching.optimise import fit_logistic, fit_ranker
 from training.matching.trials import FOLDS, Trial, forget_counts
 
@@ -103,7 +101,7 @@ def _logistic(labelled: list[tuple[Outcome, bool]]) -> Linear:
 
 def _style(trial: Trial) -> Floats:
     assert trial.comparison
-    return trial.comparison.overlap.probe.style
+    return trial.comparison.overlap.asked.style
 
 
 def _weight(trial: Trial) -> float:

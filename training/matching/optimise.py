@@ -8,9 +8,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from incidents.matching.features import Features
-from incidents.matching.linear import Linear
-from incidents.matching.outline import Style
-from incidents.matching.rarity import Floats
+from incidents.matching.query_terms import Floats, Style
+from incidents.matching.ranking import Linear
 
 Array = NDArray[np.float64]
 # From the scores of all rows to the loss and its gradient.

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from incidents import matching
-from incidents.matching.linear import Linear
+from incidents.matching.ranking import Linear
 from training import cases as sets
 from training.matching.common_words import common_words
 from training.matching.corpus import Analysed, analysed

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from incidents.analysis.blocks import BlockKind, split_blocks
 from incidents.analysis.query import Query
 from incidents.documents import Document
-from incidents.matching.overlap import Overlap
+from incidents.matching.features import Overlap
 from incidents.matching.ranking import Comparison, compare
 from training import cases as sets
 from training.cases import Case, Family
@@ -40,7 +40,7 @@ class Trial:
 
 def forget_counts(comparison: Comparison) -> Comparison:
     """An overlap caches a megabyte, which thousands of trials cannot all keep."""
-    return replace(comparison, overlap=Overlap(comparison.overlap.probe, comparison.overlap.contenders))
+    return replace(comparison, overlap=Overlap(comparison.overlap.asked, comparison.overlap.contenders))
 
 
 def all_trials(folder: Path, apache: dict[str, list[Analysed]]) -> Iterator[Trial]:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from incidents.analysis.profile import Field, TermProfile
 from incidents.analysis.terms import as_terms
-from incidents.matching.stack import ProfileStack
+from incidents.matching.features import ProfileStack
 
 # Several have the same low bits, so the sieve alone cannot tell them apart.
 terms = st.lists(st.sampled_from([-(2**31), -65532, -4, 0, 4, 8, 65536, 65540, 2**31 - 4]), max_size=6)
