@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from incidents.analysis.query import Query
-from incidents.lessons import answers as lessons
+from incidents.matching import lessons
 from incidents.matching.answer import Answer, Candidate, Verdict, best_quotes
 from incidents.matching.evidence import explain
 from incidents.matching.ranking import Ranking, compare, fitted_model, order
