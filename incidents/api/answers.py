@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from incidents.documents import ChangeKind, Status, TicketType
-from incidents.matching.answer import Answer, Evidence, EvidenceKind, Verdict
+from incidents.matching.answer import Answer, Evidence, EvidenceKind, OtherError, Verdict
 from incidents.models import Finding, Incident
 from incidents.models.fields import choices
 
@@ -23,7 +23,16 @@ class QuoteSerializer(serializers.ModelSerializer[Finding]):
 
     class Meta:
         model = Finding
-        fields = ["text", "url", "author", "created", "changes", "taught_by"]
+        fields = ["text", "url", "author", "created", "changes", "taught_by", "reader"]
+
+
+class PassageSerializer(QuoteSerializer):
+    proposed = serializers.BooleanField(
+        source="is_proposal", help_text="It offers a remedy that nobody is known to have applied."
+    )
+
+    class Meta(QuoteSerializer.Meta):
+        fields = [*QuoteSerializer.Meta.fields, "proposed"]
 
 
 class EvidenceSerializer(serializers.Serializer[Evidence]):
@@ -57,6 +66,12 @@ class FoundSerializer(serializers.Serializer[Any]):
     cause = QuoteSerializer(source="quotes.cause", allow_null=True)
     workaround = QuoteSerializer(source="quotes.workaround", allow_null=True)
     fix = QuoteSerializer(source="quotes.fix", allow_null=True)
+    shipped = ChangeSerializer(
+        source="quotes.shipped", many=True, help_text="The releases and commits of a fix that has no quote."
+    )
+    passages = PassageSerializer(
+        source="quotes.passages", many=True, help_text="Worth reading, in thread order. They claim nothing."
+    )
 
 
 class CandidateSerializer(FoundSerializer):
@@ -64,8 +79,18 @@ class CandidateSerializer(FoundSerializer):
     evidence = EvidenceSerializer(many=True)
 
 
+class OtherErrorSerializer(serializers.Serializer[OtherError]):
+    line = serializers.CharField()
+    incident = IncidentReferenceSerializer(allow_null=True, help_text="The one that explains it, if any.")
+
+
 class AnswerSerializer(serializers.Serializer[Answer]):
     verdict = serializers.ChoiceField(choices(Verdict))
     ambiguous = serializers.BooleanField(help_text="Several causes share the symptom.")
     runbook = IncidentReferenceSerializer(allow_null=True)
     matches = CandidateSerializer(many=True, help_text="Best first, whatever the verdict.")
+    deciding_lines = serializers.ListField(
+        child=serializers.CharField(), help_text="The lines of the log that decided, the most telling first."
+    )
+    other_errors = OtherErrorSerializer(many=True, help_text="What else was wrong in the log.")
+    no_error_found = serializers.BooleanField(help_text="A log was given, and nothing in it is wrong.")

@@ -64,13 +64,42 @@ class Finding(models.Model):
     taught_by = models.TextField(
         blank=True, help_text="Who marked, wrote or retired it; empty if analysis did."
     )
+    reader = models.TextField(
+        blank=True, db_default="", help_text="The language model that picked it; empty if none did."
+    )
+    template = models.BigIntegerField(
+        null=True, help_text="Checksum of its leading sentence, less names and numbers."
+    )
 
     class Meta:
         ordering = ["-confidence", "id"]
-        indexes = [models.Index(fields=["problem", "kind", "state"], name="finding_problem")]
+        indexes = [
+            models.Index(fields=["problem", "kind", "state"], name="finding_problem"),
+            models.Index(fields=["template"], name="finding_template"),
+        ]
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def is_proposal(self) -> bool:
+        return self.state == FindingState.PROPOSED
+
+    @property
+    def picked_by(self) -> str:
+        """Who chose it, in words that can follow a quote. Empty for the built-in analysis."""
+        if self.taught_by:
+            return f"Taught by {self.taught_by}"
+        return f"Picked by {self.reader}" if self.reader else ""
+
+
+class Boilerplate(models.Model):
+    """A sentence that stands in so many tickets that a machine or a form must have written it."""
+
+    template = models.BigIntegerField(primary_key=True)
+
+    def __str__(self) -> str:
+        return f"Template {self.template}"
 
 
 class ProblemTerms(models.Model):

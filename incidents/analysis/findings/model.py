@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from incidents.documents import Change
 
+LONGEST_QUOTE = 600  # characters
+MOST_PASSAGES = 4
+
 
 class FindingKind(StrEnum):
     CAUSE = "cause"
@@ -14,7 +17,9 @@ class FindingKind(StrEnum):
 
 class FindingState(StrEnum):
     CONFIRMED = "confirmed"  # a cause that stands, a remedy that was applied or that a runbook prescribes
-    PROPOSED = "proposed"
+    PASSAGE = "passage"  # worth reading, and claims nothing; its kind is only the likeliest
+    PROPOSED = "proposed"  # a passage that offers a remedy which nobody is known to have applied
+    SHIPPED = "shipped"  # the releases and commits of a fix that nobody described
     RULED_OUT = "ruled_out"  # a theory that proved wrong, a remedy that was rejected or did not work
     OBSOLETE = "obsolete"  # set by people only
 
