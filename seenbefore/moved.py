@@ -7,6 +7,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "incidents.lessons.answers": "incidents.matching.lessons",
     "incidents.matching.query": "incidents.analysis.query",
     "seenbefore.api": "seenbefore.base.api",
     "seenbefore.commands": "seenbefore.base.commands",

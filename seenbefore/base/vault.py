@@ -8,6 +8,8 @@ from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 ENV_PREFIX = "env:"
+# Stored secrets depend on it, so it does not follow the module's name.
+_SALT = "seenbefore.vault"
 # Otherwise an admin could have the installation's own keys sent to a host of their choice.
 _RESERVED_VARIABLES = ("SEENBEFORE_", "DATABASE_URL", "REDIS_URL")
 
@@ -44,5 +46,5 @@ def _from_environment(name: str) -> str:
 
 def _cipher() -> MultiFernet:
     keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
-    digests = (salted_hmac("seenbefore.base.vault", "", key, algorithm="sha256").digest() for key in keys)
+    digests = (salted_hmac(_SALT, "", key, algorithm="sha256").digest() for key in keys)
     return MultiFernet([Fernet(base64.urlsafe_b64encode(digest)) for digest in digests])

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class Heartbeat(models.Model):
@@ -9,3 +10,14 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.queue
+
+
+class Submission(models.Model):
+    """A form that was sent. It is kept for a day, to recognise a repeat."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    location = models.TextField(blank=True, help_text="Where it led; empty until its view has ended.")
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.key

@@ -12,6 +12,7 @@ from django.utils import timezone
 from incidents.alerts.models import Alert
 from incidents.digests.models import Mailing, MailingState
 from incidents.notifications.models import Delivery, DeliveryState
+from seenbefore.operations.models import Submission
 
 # Few enough that the webhook hardly waits for SQLite's one lock.
 STEP_SIZE = 500
@@ -24,7 +25,10 @@ def forget_some() -> bool:
 
 def _outdated() -> list[QuerySet[Any]]:
     now = timezone.now()
-    outdated: list[QuerySet[Any]] = [Session.objects.filter(expire_date__lt=now)]
+    outdated: list[QuerySet[Any]] = [
+        Session.objects.filter(expire_date__lt=now),
+        Submission.objects.filter(created__lt=now - timedelta(days=1)),
+    ]
     if settings.RETENTION_DAYS > 0:
         cutoff = now - timedelta(days=settings.RETENTION_DAYS)
         outdated += [

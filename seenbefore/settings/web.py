@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "seenbefore.accounts.proxy.login_middleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "seenbefore.operations.submissions.SaveOnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",

@@ -28,3 +28,10 @@ def test_a_variable_is_read_when_it_is_needed(monkeypatch):
 def test_the_installations_own_secrets_cannot_be_named():
     with pytest.raises(SecretUnavailable, match="reserved"):
         unseal("env:SEENBEFORE_SECRET_KEY")
+
+
+def test_a_secret_sealed_by_the_first_release_still_opens(settings):
+    settings.SECRET_KEY = "an old key"
+    sealed = "gAAAAABrLtC4oxZAdnhj-UWLAKYExxhwz3Ex8MNK33AtFBJard1A8LfQHSNEUoNQksh3LxZJV9SaA0XF-mOYvlH852_KRbxpXQ=="
+
+    assert unseal(sealed) == "hunter2"

@@ -25,7 +25,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
         "form": TokenForm() if secret else form,
         "secret": secret,
     }
-    return render(request, "accounts/tokens.html", context)
+    response = render(request, "accounts/tokens.html", context)
+    if secret:
+        response["Content-Location"] = request.path
+    return response
 
 
 @admin_required

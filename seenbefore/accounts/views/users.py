@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -61,4 +62,7 @@ def _page(request: HttpRequest, form: NewUserForm, link_for: User | None = None)
         "link": link_for and login_link(link_for),
         "link_days": INVITATION_LIFETIME.days,
     }
-    return render(request, "accounts/users.html", context)
+    response = render(request, "accounts/users.html", context)
+    if link_for:
+        response["Content-Location"] = reverse("users")
+    return response

@@ -15,44 +15,14 @@ from django.db.models import Model
 FORMAT = "seenbefore"
 VERSION = 1
 
-# What analysis derived is included: copying it is many times quicker than deriving it again.
-EXPORTED = (
-    "accounts.User",
-    "accounts.ApiToken",
-    "incidents.Source",
-    "incidents.Incident",
-    "incidents.FormerKey",
-    "incidents.Entry",
-    "incidents.Problem",
-    "incidents.Occurrence",
-    "incidents.Finding",
-    "incidents.ProblemTerms",
-    "alerts.Match",
-    "alerts.MatchCandidate",
-    "alerts.MatchSignature",
-    "alerts.Alert",
-    "lessons.Lesson",
-    "notifications.Destination",
-    "notifications.Destination_sources",
-    "notifications.Delivery",
-    "notifications.Delivery_alerts",
-    "digests.Subscription",
-    "digests.Subscription_sources",
-    "digests.Subscription_quoted_sources",
-    "digests.OptOut",
-    "digests.Mailing",
-    "search.Paste",
-    "ingest.Connection",
-    "ingest.ListedTicket",
-    "uploads.Upload",
-    "uploads.UploadChunk",
-)
-# Models, or whole apps, whose rows are rebuilt or do not outlive a move.
-LEFT_OUT = ("incidents.TermSnapshot", "operations.Heartbeat", "auth", "axes", "contenttypes", "sessions")
+# Models, or whole apps, whose rows are rebuilt or do not outlive a move. What analysis derived is
+# exported all the same: copying it is many times quicker than deriving it again.
+LEFT_OUT = {"incidents.TermSnapshot", "operations", "auth", "axes", "contenttypes", "sessions"}
 
 
 def exported_models() -> list[type[Model]]:
-    return [apps.get_model(label) for label in EXPORTED]
+    models = apps.get_models(include_auto_created=True)
+    return [model for model in models if not {model._meta.label, model._meta.app_label} & LEFT_OUT]
 
 
 def columns_of(model: type[Model]) -> list[str]:
