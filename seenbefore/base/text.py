@@ -1,0 +1,35 @@
+"""Bytes as text: the one decoder of files, attachments and piped logs."""
+
+from charset_normalizer import from_bytes
+
+DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Logs look like noise to the detector, whose default of 0.2 is meant for prose.
+TOLERATED_NOISE = 1.0
+
+
+class NotText(ValueError):
+    """The bytes are binary, or in an encoding that must be named."""
+
+
+def decode(content: bytes, encoding: str = "") -> str:
+    """Raises `NotText`, or `UnicodeDecodeError` if the named encoding is wrong. Both are `ValueError`."""
+    return content.decode(encoding if is_encoding(encoding) else detect_encoding(content)).removeprefix(
+        "\ufeff"
+    )
+
+
+def detect_encoding(head: bytes) -> str:
+    """`head` must not end inside a character."""
+    matches = from_bytes(head, cp_isolation=DETECTED, threshold=TOLERATED_NOISE, preemptive_behaviour=False)
+    if not matches:
+        raise NotText("the text is neither Unicode nor Windows-1252")
+    # They are ranked by likeness to prose, by which a log in UTF-8 may lose to its own mojibake.
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
+
+
+def is_encoding(name: str) -> bool:
+    try:
+        "text".encode(name)
+    except (LookupError, ValueError):
+        return False
+    return True
