@@ -7,7 +7,7 @@ from seenbefore.settings.environment import env
 REDIS_URL = env.str("REDIS_URL", "")
 
 # Separate queues, so that a single alert overtakes a storm and neither waits for a slow remote.
-QUEUES = ("alerts", "bulk", "collect", "notify", "read", "sync")
+QUEUES = ("alerts", "bulk", "collect", "notify", "read", "sync", "uploads")
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = (
@@ -25,6 +25,7 @@ CELERY_TASK_ROUTES = {
     "incidents.collectors.tasks.*": {"queue": "collect"},
     "incidents.reader.tasks.*": {"queue": "read"},
     "incidents.notifications.tasks.*": {"queue": "notify"},
+    "ingest.files.tasks.*": {"queue": "uploads"},
     # Not on notify, where a slow mail server would hold up the answers to alerts.
     "incidents.digests.tasks.*": {"queue": "sync"},
 }

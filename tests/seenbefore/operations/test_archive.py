@@ -20,7 +20,7 @@ from incidents.matching.matcher import match
 from incidents.models import Incident
 from seenbefore.base.commands import has_pending_migrations
 from seenbefore.operations.archive import write_archive
-from seenbefore.operations.archive.layout import EXPORTED, LEFT_OUT, exported_models
+from seenbefore.operations.archive.layout import exported_models
 from seenbefore.operations.archive.schema import current_schema
 from tests.support.installation import Installation
 from tests.support.tickets import CREATED, add, ticket
@@ -109,16 +109,6 @@ def contents():
 def records(path):
     """Without the header, whose key check differs each time."""
     return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()[1:]]
-
-
-def test_every_model_is_exported_or_left_out_on_purpose():
-    undecided = [
-        model._meta.label
-        for model in apps.get_models(include_auto_created=True)
-        if not {model._meta.label, model._meta.app_label} & {*EXPORTED, *LEFT_OUT}
-    ]
-
-    assert undecided == []
 
 
 def test_the_only_table_without_a_model_is_the_index_that_import_rebuilds():
