@@ -7,6 +7,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "incidents.analysis.signatures.masking": "incidents.analysis.signatures.templates",
     "incidents.lessons.answers": "incidents.matching.lessons",
     "incidents.lessons.authoring": "incidents.lessons.written",
     "incidents.lessons.errors": "incidents.lessons.models",
