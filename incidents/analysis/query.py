@@ -7,27 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 
+from incidents.analysis.logs import Log, read_log
 from incidents.analysis.redaction import has_nothing_to_mask, redact
 from incidents.analysis.signatures import extract_signatures
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.subject import BOOKKEEPING_LABELS, Subject, subject_of
 
 MAX_TEXT_LENGTH = 2**20
-LIKENESS_VERSION = 1
+LIKENESS_VERSION = 2
 
-# They describe the exporter or the routing, not the fault.
-_BOOKKEEPING_LABELS = frozenset(
-    """alertstate endpoint grafana_folder job metrics_path monitor notify owner page priority prometheus
-    prometheus_replica receiver replica severity team""".split()
-)
-# They say which of many alike things was hit.
-_VARYING_LABELS = frozenset(
-    """addr address container_id exported_instance exported_pod host hostname id image_id instance ip
-    kubernetes_node kubernetes_pod_name node nodename pid pod pod_name uid uuid""".split()
-)
-_WORKLOAD_LABELS = ("workload", "deployment", "statefulset", "daemonset", "cronjob", "app")
-# Kubernetes generates name suffixes from consonants and digits.
-_POD_SUFFIX = re.compile(r"(-[bcdfghjklmnpqrstvwxz2-9]{6,10}|-\d{8,10})?-[bcdfghjklmnpqrstvwxz2-9]{5}$|-\d+$")
-_DOMAIN = re.compile(r"(?:\.[a-z][a-z\d-]*)+")
+_QUOTE_MARKS = re.compile(r"^>[> ]*", re.MULTILINE)
 _LINK_ONLY = re.compile(r"\s*https?://\S+\s*")
 # The tail that many published rules append: it repeats every label.
 _LABEL_DUMP = re.compile(r"\bVALUE = \S*\s+LABELS = map\[[^\n]*")
@@ -40,6 +29,7 @@ class Query:
     text: str
     labels: Mapping[str, str] = field(default_factory=dict)
     runbook_url: str = ""
+    output: str = ""  # the end of an alert's `text`: what was pasted or collected for it
 
     @classmethod
     def from_text(cls, text: str) -> "Query":
@@ -49,7 +39,7 @@ class Query:
     def from_alert(
         cls, labels: Mapping[str, str], annotations: Mapping[str, str], pasted: str = ""
     ) -> "Query":
-        """`pasted` is output that a person added to help decide."""
+        """`pasted` is output that a person or a collector added to help decide, oldest line first."""
         runbook_url = annotations.get("runbook_url") or annotations.get("runbook") or ""
         labels = dict(sorted(labels.items()))
         if not has_nothing_to_mask([*labels, *labels.values(), runbook_url]):
@@ -60,9 +50,14 @@ class Query:
             for name, note in sorted(annotations.items(), key=lambda item: (item[0] != "summary", item[0]))
             if not _LINK_ONLY.fullmatch(note) and not name.startswith("__")
         ]
-        facts = [f"{name}={value}" for name, value in labels.items() if name not in _BOOKKEEPING_LABELS]
-        text = "\n".join(part for part in (*notes, *facts, pasted) if part)
-        return cls(redact(text[:MAX_TEXT_LENGTH]), labels, runbook_url)
+        facts = [
+            f"{name}={value}"
+            for name, value in subject_of(labels).labels.items()
+            if name not in BOOKKEEPING_LABELS
+        ]
+        own = redact("\n".join(filter(None, (*notes, *facts)))[:MAX_TEXT_LENGTH])
+        output = redact(pasted[: max(MAX_TEXT_LENGTH - len(own), 0)])
+        return cls("\n".join(filter(None, (own, output))), labels, runbook_url, output)
 
     @property
     def is_alert(self) -> bool:
@@ -72,21 +67,30 @@ class Query:
     def alert_name(self) -> str:
         return self.labels.get("alertname", "")
 
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(self.labels)
+
     @property
     def workload(self) -> str:
-        named = next((self.labels[name] for name in _WORKLOAD_LABELS if name in self.labels), "")
-        return named or _POD_SUFFIX.sub("", self.labels.get("pod", ""))
+        return self.subject.workload
 
     @cached_property
-    def domain(self) -> str:
-        """Of the alert's host, with its leading dot."""
-        found = _DOMAIN.search(self.labels.get("instance") or self.labels.get("node", ""))
-        return found[0] if found else ""
+    def unquoted(self) -> str:
+        """`text` with spaces for the marks of a quotation: a log that is pasted as one still counts."""
+        return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), self.text)
+
+    @cached_property
+    def log(self) -> Log:
+        """An alert's output, or the whole of another query."""
+        return read_log(
+            self.unquoted[len(self.text) - len(self.output) :] if self.is_alert else self.unquoted
+        )
 
     @cached_property
     def sightings(self) -> list[Sighting]:
         """Their spans point into `text`."""
-        return extract_signatures(self.text)
+        return extract_signatures(self.unquoted)
 
     @property
     def has_telling_evidence(self) -> bool:
@@ -94,10 +98,7 @@ class Query:
 
     @cached_property
     def scope(self) -> dict[str, str]:
-        """The labels that say where and what, without those that vary between like alerts."""
-        left_out = _BOOKKEEPING_LABELS | _VARYING_LABELS
-        scope = {name: value for name, value in self.labels.items() if name not in left_out}
-        return scope | ({"workload": self.workload} if self.workload else {})
+        return self.subject.scope
 
     @cached_property
     def likeness(self) -> str:

@@ -77,12 +77,11 @@ def _shared(overlap: Overlap, row: int) -> Iterator[Evidence]:
 
 
 def _same_place(overlap: Overlap, row: int) -> Iterator[Evidence]:
-    query = overlap.asked.query
-    host = (query.labels.get("node") or query.labels.get("instance", "")).partition(".")[0].partition(":")[0]
+    subject = overlap.asked.query.subject
     names = {
-        "workload": query.workload or query.labels.get("container", ""),
-        "host family": host.rstrip("0123456789-"),
-        "cluster": query.labels.get("cluster", ""),
+        "workload": subject.workload or subject.container,
+        "host family": subject.host_family,
+        "cluster": subject.cluster,
     }
     profile = overlap.contenders[row].profile
     for what, name in names.items():

@@ -85,7 +85,7 @@ class Outline:
 
 
 def outline_of(query: Query) -> Outline:
-    lines = _distinct_lines(unwrap(query.text), query)
+    lines = _distinct_lines(unwrap(query.unquoted), query)
     texts = [_own_words(line.text[:MAX_LINE_LENGTH], query) for line in lines]
     errors = _error_lines(lines, query)
     prose = [number for number, line in enumerate(lines) if _reads_as_prose(line)]
@@ -125,7 +125,7 @@ def _own_words(text: str, query: Query) -> str:
     if text.partition("=")[0] in query.labels:
         text = _LABEL_NAME.sub("", text)
     text = _URL.sub(" ", text)
-    return text.replace(query.domain, " ") if query.domain else text
+    return text.replace(domain, " ") if (domain := query.subject.domain) else text
 
 
 def _reads_as_prose(line: LogLine) -> bool:
@@ -154,8 +154,6 @@ def _style(query: Query, lines: list[LogLine], prose: list[int], has_title: bool
 
 MAX_TERMS = 700
 MAX_SIGNATURES_AS_WORDS = 12
-
-_PLACE_LABELS = ("cluster", "namespace", "container", "service", "name", "instance", "node", "host")
 
 
 class Part(IntEnum):
@@ -236,8 +234,16 @@ def _membership(terms: Terms, groups: Iterable[Terms]) -> NDArray[np.bool_]:
 
 
 def _places(query: Query) -> list[str]:
-    names = (query.labels.get(label, "").partition(".")[0].partition(":")[0] for label in _PLACE_LABELS)
-    return [query.workload, *names]
+    subject = query.subject
+    return [
+        subject.workload,
+        subject.cluster,
+        subject.namespace,
+        subject.container,
+        subject.service,
+        subject.unit,
+        subject.short_host,
+    ]
 
 
 def _joined(terms: Iterable[Terms]) -> Terms:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from incidents.analysis.lines.flattened import logical_lines
-from incidents.analysis.lines.prefixes import has_bad_level, split_prefix
+from incidents.analysis.lines.prefixes import has_bad_level, shared_prefixes, split_prefix
 from incidents.analysis.lines.records import read_record
 from incidents.analysis.lines.wording import speaks_of_failure
 
@@ -35,18 +35,28 @@ def unwrap(text: str) -> list[LogLine]:
 
 
 def _lines(text: str, envelopes: int) -> Iterator[LogLine]:
-    for physical in _PHYSICAL_LINE.finditer(text):
-        line, offset = physical[0].rstrip(), physical.start()
+    found = list(_PHYSICAL_LINE.finditer(text))
+    physical = [line[0].rstrip() for line in found]
+    shared = shared_prefixes(physical) if len(physical) > 1 else {}
+    for number, line in enumerate(physical):
+        offset = found[number].start()
         if envelopes and (inner := _opened(line, offset, envelopes)):
             yield from inner
             continue
-        for start, end in logical_lines(line):
-            prefix, message = split_prefix(_unescaped(line[start:end]))
+        skipped = shared.get(number, 0)
+        for start, end in logical_lines(rest := line[skipped:].lstrip()):
+            prefix, message = split_prefix(_unescaped(rest[start:end]))
             if prefix:
                 message = _unescaped(message)
-            if message:
-                is_error = (bool(prefix) and has_bad_level(prefix)) or speaks_of_failure(message)
-                yield LogLine(message, offset + start, offset + end, is_error, bool(prefix))
+            if not message:
+                continue
+            begin = offset + len(line) - len(rest)
+            if not start:
+                prefix = line[: begin - offset] + prefix
+            # What is indented after a prefix is a trace's source or frames, and no message of its own.
+            is_logged = bool(prefix) and not (skipped and prefix.endswith(("   ", "\t")))
+            is_error = (is_logged and has_bad_level(prefix)) or speaks_of_failure(message)
+            yield LogLine(message, begin + start if start else offset, begin + end, is_error, is_logged)
 
 
 def _opened(line: str, offset: int, envelopes: int) -> list[LogLine]:

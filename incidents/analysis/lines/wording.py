@@ -27,6 +27,15 @@ ALL_CLEAR = re.compile(
     r"|timeout\"?(?:=|: ?)\"?\d)",
     re.IGNORECASE,
 )
+# A condition that is denied, or listed as not holding, as `kubectl describe node` lists them all.
+_CONDITION = (
+    r"(?:(?:disk|memory|pid)[ -]?pressure|NetworkUnavailable|OOM[ -]?Killed|evict\w+|crash[ -]?loop\w*)"
+)
+DENIED = re.compile(
+    rf"""\b{_CONDITION}["']?\s*+[=:]?\s*+["']?false\b"""
+    rf"|(?:\b(?:no|not|never|without)|n't|HasNo) ?(?:any |under |been )?{_CONDITION}",
+    re.IGNORECASE,
+)
 _FAILURE = Cues(FAILURE)
 _ALL_CLEAR = Cues(r"(?i)\b(?:0|no|without) (?:err|fail)|(?:err|errors?|failed|failures?|timeout)\"?[=:]")
 

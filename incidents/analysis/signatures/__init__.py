@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from incidents.analysis.lines import unwrap
+from incidents.analysis.lines import LogLine, unwrap
 from incidents.analysis.lines.cues import Cues
 from incidents.analysis.signatures import (
     alerts,
@@ -26,7 +26,7 @@ from incidents.analysis.signatures import (
 )
 from incidents.analysis.signatures.model import Sighting, Signature
 
-__all__ = ["Sighting", "Signature", "extract_signatures"]
+__all__ = ["Sighting", "Signature", "extract_signatures", "named_failures"]
 
 FAMILIES = (
     alerts.FAMILY,
@@ -80,6 +80,14 @@ def extract_signatures(text: str) -> list[Sighting]:
             if len(found) == MAX_SIGNATURES:
                 break
     return sorted(found.values(), key=lambda sighting: sighting.start)
+
+
+def named_failures(lines: Sequence[LogLine]) -> Iterator[Signature]:
+    """What the families read from these lines, without templates of other errors and names of alerts."""
+    for index, line in enumerate(lines):
+        for number in _CUES.found_in(line.text):
+            if FAMILIES[number] is not alerts.FAMILY:
+                yield from (sighting.signature for sighting in FAMILIES[number].read(lines, index))
 
 
 def _sightings(text: str) -> Iterator[Sighting]:

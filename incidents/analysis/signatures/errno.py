@@ -112,6 +112,7 @@ _OPERATIONS = Phrases(
     }
 )
 _PORT = re.compile(r"(?:[g-z\]]|\.[a-z]+|\.\d{1,3}):(\d{2,5})\b(?![.:]\d|\))|\bport[ =](\d{2,5})\b")
+_INTERFACE_FILE = re.compile(r"[a-z]+(?:\.[a-z_]+)+")
 _SOURCE_LINE = re.compile(r"\.(?:go|java|py|c|cc|cpp|rs|js|rb|scala):\d+")
 _FIRST_EPHEMERAL_PORT = 32768
 _MESSAGES = re.compile("|".join(message for _, message in _ERRORS.values()), re.IGNORECASE)
@@ -133,6 +134,9 @@ def read(lines: Lines, index: int) -> Iterator[Sighting]:
         if name in ("EMFILE", "ENFILE") and resource != _INOTIFY:
             resource = path = ""  # any call may be the one that finds the table full
         yield from sighted("errno", name, f"on {resource or 'a file'}" if resource or path else "", at=line)
+        if path.startswith(("/sys/", "/proc/")):
+            # Each of these files is another request to the kernel, with its own reasons to refuse.
+            yield from detailed("errno.interface", name, _file_name(path), at=line)
         target = resource or (path and (_PATH_CLASSES.first_in(path) or "a data file"))
         if target and (operation := _OPERATIONS.first_in(_PATH.sub("", context))):
             yield from detailed("errno.operation", name, f"{operation}, on {target}", at=line)
@@ -147,6 +151,11 @@ def _context(text: str) -> str:
 def _last_path(context: str) -> str:
     paths = _PATH.findall(context)
     return paths[-1] if paths else ""
+
+
+def _file_name(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return f"on {name}" if _INTERFACE_FILE.fullmatch(name) else ""
 
 
 def _service_port(context: str) -> str:

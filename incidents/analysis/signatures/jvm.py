@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from incidents.analysis.signatures import python
 from incidents.analysis.signatures.family import Family, Lines, detailed, sighted, stack
-from incidents.analysis.signatures.masking import gist
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.signatures.templates import gist
 
 _ENDING = r"(?:Exception|Error|Throwable|Failure)"
 _CLASS = re.compile(

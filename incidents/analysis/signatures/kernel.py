@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from incidents.analysis.signatures.family import Family, Lines, Phrases, detailed, sighted
-from incidents.analysis.signatures.masking import gist
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.signatures.templates import gist
 
 _REPORTS = Phrases(
     {

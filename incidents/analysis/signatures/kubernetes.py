@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
+from incidents.analysis.lines.wording import DENIED
 from incidents.analysis.signatures.family import Family, Lines, Phrases, sighted
-from incidents.analysis.signatures.masking import clauses, length, template
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.signatures.templates import clauses, length, template
 
 _DESCRIBED = {
     "CrashLoopBackOff": r"crash[ -]?loop|back-off (?:\w+ )?restarting failed container",
@@ -124,15 +125,11 @@ _DETAILS: dict[str, Callable[[str], list[str]]] = {
         _specific_errors,
     ),
 }
-# `kubectl describe node` lists every condition, true or not.
-_DOES_NOT_HOLD = re.compile(r"(?:Pressure|Unavailable)(?: +|=|: )False\b")
 
 
 def read(lines: Lines, index: int) -> Iterator[Sighting]:
     line = lines[index]
-    if _DOES_NOT_HOLD.search(line.text) or "has no disk pressure" in line.text:
-        return
-    for reason in _REASONS.all_in(line.text):
+    for reason in _REASONS.all_in(DENIED.sub("", line.text)):
         details = _DETAILS[reason](line.text) if reason in _DETAILS else []
         yield from sighted("kubernetes.reason", reason, *details, at=line)
 

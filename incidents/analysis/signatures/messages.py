@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from incidents.analysis.lines import LogLine
 from incidents.analysis.lines.cues import Cues
 from incidents.analysis.lines.wording import speaks_of_failure
-from incidents.analysis.signatures.masking import clauses, length, template
 from incidents.analysis.signatures.model import Sighting, Signature
+from incidents.analysis.signatures.templates import clauses, length, template
 
 KIND = "message"
 MIN_WORDS = 3

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from incidents.analysis.lines import LogLine
 from incidents.analysis.signatures.family import Family, Lines, detailed, sighted, stack
-from incidents.analysis.signatures.masking import gist
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.signatures.templates import gist
 
 _FRAME_START = r'File "([^"]+)", line \d+, in '
 _FRAME = re.compile(rf"(?:\| +)?{_FRAME_START}(\S+)")
@@ -22,7 +22,7 @@ _NAMED = rf"\b(?:(?:[a-z_][a-z\d_]*\.)+(?:errors\.[A-Z]\w+|[A-Z]\w*Error):|{_BUI
 _MENTION = re.compile(rf"(?<![\w.])(?<!raise )(?<!except ){_NAMED}")
 # In a flattened traceback the exception follows the last frame's source on one line.
 _RAISED = re.compile(
-    r"(?:^(?=[\w.]+(?::|$))(?:\w+\.)*+([A-Z]\w+)"
+    r"(?:^(?=[\w.]+(?::|$))(?:\w+\.)*+([A-Z]\w+|\w*(?:[Ee]rror|Exception|timeout))"
     r"|(?<= )(?<!raise )(?<!except )(?:\w+\.)*+([A-Z]\w*(?:Error|Exception)))"
     r"(?:: (.*)|$)"
 )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from incidents.analysis.signatures.family import Family, Lines, detailed, sighted, stack
-from incidents.analysis.signatures.masking import gist
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.signatures.templates import gist
 
 # Before Rust 1.73 the message came first, in quotes. Now it follows the place, on the next line.
 _PANIC = re.compile(r"panicked at (?:'(.{0,600})', )?(\S+\.rs):\d+(?::\d+)?:?(.*)")

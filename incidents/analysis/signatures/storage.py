@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from incidents.analysis.signatures.family import Family, Lines, causes, sighted
-from incidents.analysis.signatures.masking import gist
 from incidents.analysis.signatures.model import Sighting
+from incidents.analysis.signatures.templates import gist
 
 BLOCK = causes(
     "kernel.block",
