@@ -5,10 +5,18 @@ from datetime import datetime
 from enum import StrEnum
 
 
+def cited(key: str) -> str:
+    """A key as it is written for people. A bare number would read as part of the words around it."""
+    return f"#{key}" if key.isdecimal() else key
+
+
 class Tracker(StrEnum):
     PHABRICATOR = "phabricator"
     JIRA = "jira"
     BUGZILLA = "bugzilla"
+    GITHUB = "github"  # also Gitea and Forgejo
+    GITLAB = "gitlab"
+    CONFLUENCE = "confluence"
     OTHER = "other"
 
 
@@ -16,6 +24,7 @@ class TicketType(StrEnum):
     INCIDENT = "incident"  # also any type that the tracker does not name
     FEATURE = "feature"  # searchable, but never the ground of a verdict
     RUNBOOK = "runbook"
+    POSTMORTEM = "postmortem"  # a document, but about something that happened: it counts like a ticket
 
 
 class Status(StrEnum):
@@ -62,7 +71,7 @@ class DocumentEntry:
     native_id: str
     kind: EntryKind
     text: str
-    title: str = ""  # a section's heading or an attachment's file name
+    title: str = ""  # a section's heading, a field's name or an attachment's file name
     author: str = ""
     is_bot: bool = False
     created: datetime | None = None
@@ -96,3 +105,7 @@ class Document:
     restricted: bool = False
     partial: bool = False  # mail and CSV may lack entries and fields, so they never remove any
     entries: tuple[DocumentEntry, ...] = ()
+
+    @property
+    def cited_key(self) -> str:
+        return cited(self.key)

@@ -6,12 +6,22 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from incidents.documents import EntryKind, Status, TicketType, Tracker
+from incidents.documents import EntryKind, Status, TicketType, Tracker, cited
 from incidents.models.fields import choices
+
+# How the origin begins for copies that do not say which installation they are from.
+UNPLACED = "import:"
+
+
+class Sources(models.QuerySet["Source"]):
+    def in_use(self) -> "Sources":
+        """For lists and forms: without the imports whose tickets have all joined their trackers."""
+        held = Incident.objects.filter(source=models.OuterRef("pk"))
+        return self.filter(~models.Q(origin__startswith=UNPLACED) | models.Exists(held))
 
 
 class Source(models.Model):
-    """A tracker installation or a folder."""
+    """A tracker installation, a wiki, a repository or a folder."""
 
     origin = models.CharField(max_length=500, unique=True)
     name = models.CharField(max_length=200)
@@ -26,6 +36,8 @@ class Source(models.Model):
     )
     sync_error = models.TextField(blank=True, help_text="Why the last sync failed; empty if it worked.")
     created = models.DateTimeField(default=timezone.now)
+
+    objects = Sources.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -75,8 +87,10 @@ class Incident(models.Model):
 
     restricted = models.BooleanField(default=False)
     has_private_entries = models.BooleanField(default=False)
+    private_marks = models.JSONField(default=list, help_text="Hashes of the entries that were private.")
     partial = models.BooleanField(default=False, help_text="Known only from mail, CSV or a saved page.")
     withdrawn = models.DateTimeField(null=True)
+    upload_id = models.BigIntegerField(null=True, help_text="The upload that brought it, until a sync does.")
 
     checksum = models.CharField(max_length=32, blank=True, help_text="Of the last whole copy.")
     analyser_version = models.PositiveIntegerField(default=0, db_index=True)
@@ -99,15 +113,21 @@ class Incident(models.Model):
         indexes = [models.Index(fields=["native_id"], name="incident_native_id")]
 
     def __str__(self) -> str:
-        return f"{self.key} {self.title}"
+        return f"{self.cited_key} {self.title}"
 
     def get_absolute_url(self) -> str:
         return reverse("incident", args=[self.pk])
 
     @property
     def cited_key(self) -> str:
-        """A bare number would read as part of the words around it."""
-        return f"#{self.key}" if self.key.isdecimal() else self.key
+        return cited(self.key)
+
+    @property
+    def is_imported(self) -> bool:
+        """It came from a file or the API, so it can be removed by itself and no sync brings it back."""
+        if self.upload_id is not None:
+            return True
+        return self.source.last_synced is None and not self.source.origin.startswith("seenbefore:")
 
     @property
     def is_confidential(self) -> bool:

@@ -1,7 +1,7 @@
 """Putting documents into the knowledge base, and taking them out."""
 
 from incidents.storage.intake import Outcome, reanalyse, store
-from incidents.storage.removal import drop_restricted, remove_source, withdraw
+from incidents.storage.removal import drop_restricted, remove_incidents, remove_source, withdraw
 from incidents.storage.rows import load_documents
 from incidents.storage.signals import problems_written
 from incidents.storage.statistics import refresh_statistics
@@ -13,6 +13,7 @@ __all__ = [
     "problems_written",
     "reanalyse",
     "refresh_statistics",
+    "remove_incidents",
     "remove_source",
     "store",
     "withdraw",

@@ -6,11 +6,9 @@ from urllib.parse import unquote, urlsplit
 
 from django.db.models import Q
 
-from incidents.documents import Document
+from incidents.documents import Document, Tracker
 from incidents.models import FormerKey, Incident, Source
-
-# The origin of copies that do not say which installation they are from.
-UNPLACED = "import:"
+from incidents.models.tickets import UNPLACED
 
 
 def source_for(document: Document) -> Source:
@@ -56,16 +54,26 @@ class KnownIncidents:
         ]
         candidates = [*self._by_native_id[document.native_id], *namesakes]
         in_place = (incident for incident in candidates if incident.source_id == source.pk)
-        elsewhere = (incident for incident in candidates if _is_unplaced_copy(incident, document, source))
-        return next(in_place, None) or next(elsewhere, None)
+        if found := next(in_place, None):
+            return found
+        return _unplaced_copy(candidates, document, source)
 
 
-def _is_unplaced_copy(incident: Incident, document: Document, source: Source) -> bool:
+def _unplaced_copy(candidates: list[Incident], document: Document, source: Source) -> Incident | None:
     """Two Bugzillas both have a bug 10089, so with one origin unknown a second fact must agree."""
-    if incident.tracker != document.tracker:
-        return False
-    if not (source.origin.startswith(UNPLACED) or incident.source.origin.startswith(UNPLACED)):
-        return False
+    hidden = None
+    for incident in candidates:
+        if not (source.origin.startswith(UNPLACED) or incident.source.origin.startswith(UNPLACED)):
+            continue
+        if incident.tracker in {document.tracker, Tracker.OTHER} and _facts_agree(incident, document):
+            return incident
+        if incident.withdrawn and incident.key == document.key and incident.tracker == document.tracker:
+            hidden = incident
+    # A withdrawn ticket has no title left to compare, and a leak is worse than asking for the origin.
+    return None if document.tracker == Tracker.OTHER else hidden
+
+
+def _facts_agree(incident: Incident, document: Document) -> bool:
     has_own_id = bool(document.native_id) and document.native_id not in document.key
     return (
         incident.title == document.title

@@ -8,9 +8,10 @@ from hashlib import blake2b
 from incidents.analysis.sanitising import sanitise, sanitise_identity
 from incidents.documents import Document
 from incidents.models import Incident, Source
-from incidents.storage.identity import UNPLACED, KnownIncidents, source_for
+from incidents.models.tickets import UNPLACED
+from incidents.storage.identity import KnownIncidents, source_for
 from incidents.storage.merging import merge
-from incidents.storage.removal import without_private_entries
+from incidents.storage.restrictions import Restrictions, admitted, can_lift
 from incidents.storage.rows import load_documents
 from incidents.storage.writing import Write
 
@@ -19,17 +20,18 @@ class Outcome(StrEnum):
     NEW = "new"
     CHANGED = "changed"
     UNCHANGED = "unchanged"
-    WITHHELD = "withheld"  # restricted, and its source does not opt in
+    WITHHELD = "withheld"  # restricted, and its source does not opt in; or withdrawn
+    FAILED = "failed"  # a fault of our own, which the log has
 
 
 @dataclass
 class Plan:
     outcomes: list[Outcome] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)
-    withdrawals: list[Incident] = field(default_factory=list)
+    withheld: list[Write] = field(default_factory=list)
 
 
-def plan_batch(documents: Sequence[Document], *, live: bool) -> Plan:
+def plan_batch(documents: Sequence[Document], *, live: bool, upload_id: int | None = None) -> Plan:
     documents = [sanitise_identity(document) for document in documents]
     one_of_each = {(document.origin, document.tracker): document for document in documents}
     sources = {place: source_for(document) for place, document in one_of_each.items()}
@@ -41,30 +43,35 @@ def plan_batch(documents: Sequence[Document], *, live: bool) -> Plan:
         if incident and source.origin.startswith(UNPLACED):
             source = incident.source
         plan.outcomes.append(_decide(plan, document, source, incident, live))
+    if live or upload_id is not None:
+        plan.writes = [replace(write, live=live, upload_id=upload_id) for write in plan.writes]
     return plan
 
 
-def _decide(plan: Plan, document: Document, source: Source, incident: Incident | None, live: bool) -> Outcome:
-    if not source.include_restricted:
-        if document.restricted:
-            if incident and not incident.withdrawn and (live or not _is_stale(document, incident)):
-                plan.withdrawals.append(incident)
-            return Outcome.WITHHELD
-        document = without_private_entries(document)
-    if (
-        incident
-        and incident.withdrawn
-        and not live
-        and not (document.updated and document.updated > incident.withdrawn)
-    ):
+def _decide(plan: Plan, copy: Document, source: Source, incident: Incident | None, live: bool) -> Outcome:
+    lifts = live or incident is None or can_lift(copy, incident)
+    before = Restrictions.of(incident)
+    after = before.after(copy, lifts=lifts)
+    stays_withdrawn = incident is not None and incident.withdrawn and not (lifts or incident.restricted)
+    if stays_withdrawn or (after.restricted and not source.include_restricted):
+        if after != before or (copy.restricted and incident and _is_newer(copy, incident)):
+            plan.withheld.append(Write(copy, source, incident, restrictions=after))
         return Outcome.WITHHELD
+
+    document = admitted(copy if lifts else after.mark(copy), source)
     if incident is None or incident.withdrawn:
-        plan.writes.append(Write(document, source, incident, _checksum(document)))
+        plan.writes.append(Write(document, source, incident, _checksum(document), after))
         return Outcome.NEW
-    if write := _update(document, source, incident, live):
-        plan.writes.append(write)
-        return Outcome.CHANGED
-    return Outcome.UNCHANGED
+    write = _update(document, source, incident, live)
+    if after != before:
+        # The stored text is affected too, and the last whole copy must not read as unchanged any more.
+        text = write.document if write else load_documents([incident])[0]
+        text = replace(text, restricted=after.restricted) if lifts else after.mark(text)
+        write = Write(admitted(text, source), source, incident, _checksum(document) if lifts else "")
+    if write is None:
+        return Outcome.UNCHANGED
+    plan.writes.append(replace(write, restrictions=after))
+    return Outcome.CHANGED
 
 
 def _update(document: Document, source: Source, incident: Incident, live: bool) -> Write | None:
@@ -92,6 +99,10 @@ def _update(document: Document, source: Source, incident: Incident, live: bool) 
 
 def _is_stale(document: Document, incident: Incident) -> bool:
     return bool(document.updated and incident.updated and document.updated < incident.updated)
+
+
+def _is_newer(document: Document, incident: Incident) -> bool:
+    return bool(document.updated and (incident.updated is None or document.updated > incident.updated))
 
 
 def _checksum(document: Document) -> str:

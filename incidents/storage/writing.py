@@ -12,6 +12,7 @@ from incidents.models import Entry, FormerKey, Incident, Source
 from incidents.storage.bulk import insert_rows
 from incidents.storage.derived import write_problems
 from incidents.storage.duplicates import relink_duplicates
+from incidents.storage.restrictions import Restrictions
 from incidents.storage.rows import ENTRY_FIELDS, incident_fields
 from incidents.storage.signals import problems_written
 
@@ -26,6 +27,9 @@ class Write:
     source: Source
     incident: Incident | None
     checksum: str = ""
+    restrictions: Restrictions | None = None  # None leaves them as they are
+    live: bool = False
+    upload_id: int | None = None
 
 
 def analyse_and_write(writes: Sequence[Write]) -> None:
@@ -57,8 +61,12 @@ def _incident(item: Write, document: Document) -> Incident:
         "withdrawn": None,
         "stored": timezone.now(),
     }
+    if item.restrictions:
+        values["private_marks"] = sorted(item.restrictions.private_marks)
     if (before := item.incident) is None:
-        return Incident(**values)
+        return Incident(**values, upload_id=item.upload_id)
+    if item.live:
+        values["upload_id"] = None
     if not Incident.with_withdrawn.filter(pk=before.pk, stored=before.stored).update(**values):
         raise Overtaken(before.key)
     if before.key != document.key:

@@ -57,7 +57,7 @@ class Progress:
 
 def sources_with_counts() -> QuerySet[Source]:
     counts = Incident.objects.filter(source=OuterRef("pk")).values("source").annotate(count=Count("pk"))
-    sources: QuerySet[Source] = Source.objects.select_related("connection").order_by("name", "pk")
+    sources: QuerySet[Source] = Source.objects.in_use().select_related("connection").order_by("name", "pk")
     return sources.annotate(incident_count=Subquery(counts.values("count")))
 
 

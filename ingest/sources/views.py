@@ -3,15 +3,12 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django.views.decorators.vary import vary_on_headers
 
-from incidents.models import Incident
-from incidents.storage.identity import UNPLACED
 from ingest.kinds import LABELS
 from ingest.models import Connection
 from ingest.remote.errors import SourceError
@@ -44,17 +41,13 @@ class AddressForm(forms.Form):
 @require_GET
 @vary_on_headers("HX-Target")
 def source_list(request: HttpRequest) -> HttpResponse:
-    # Copies without an origin may all have joined tickets that have one.
-    held = Incident.objects.filter(source=OuterRef("pk"))
-    sources = sources_with_counts().exclude(Q(origin__startswith=UNPLACED) & ~Exists(held))
-    page = Paginator(sources, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(sources_with_counts(), PAGE_SIZE).get_page(request.GET.get("page"))
     statuses = [SourceStatus(source) for source in page]
     context = {
         "page": page,
         "statuses": statuses,
         "busy": any(status.state in {State.SYNCING, State.REMOVING} for status in statuses),
         "is_admin": current_user(request).allows(Scope.ADMIN),
-        "can_upload": current_user(request).allows(Scope.WRITE),
     }
     partial = request.headers.get("HX-Target") == "sources"
     return render(request, "sources/_list.html" if partial else "sources/list.html", context)

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from incidents.analysis import pipeline
 from incidents.documents import DocumentEntry, EntryKind, Status, Tracker
 from incidents.models import Entry, Finding, Incident, Occurrence, Problem, Source
 from incidents.storage import (
@@ -10,6 +11,7 @@ from incidents.storage import (
     drop_restricted,
     load_documents,
     reanalyse,
+    remove_incidents,
     remove_source,
     store,
     withdraw,
@@ -225,3 +227,48 @@ def test_reanalysis_rebuilds_what_is_derived():
     reanalyse([incident])
     assert set(Occurrence.objects.values_list("fingerprint", "problem_id")) == before != set()
     assert outcomes(TestRemoval.FAULT) == [Outcome.UNCHANGED]
+
+
+class TestOneFaultyTicket:
+    @pytest.fixture
+    def faulty(self, monkeypatch):
+        split = pipeline.split_problems
+        monkeypatch.setattr(
+            pipeline, "split_problems", lambda document: 1 / 0 if document.key == "B" else split(document)
+        )
+
+    def test_it_is_reported_and_the_rest_are_stored(self, faulty):
+        failed = []
+        results = outcomes(*map(ticket, "ABC"), on_error=lambda document, error: failed.append(document.key))
+        assert (results, failed) == ([Outcome.NEW, Outcome.FAILED, Outcome.NEW], ["B"])
+
+    def test_it_is_reported_when_worker_processes_meet_it(self):
+        documents = [ticket(f"OPS-{number}", tags=(None,) if number == 220 else ()) for number in range(230)]
+        results = outcomes(*documents, workers=2, on_error=lambda document, error: None)
+        assert (results.index(Outcome.FAILED), Incident.objects.count()) == (220, 229)
+
+    def test_it_does_not_stop_a_rebuild(self, request):
+        add(*(replace(TestRemoval.FAULT, key=key, native_id=key) for key in "ABC"))
+        Occurrence.objects.all().delete()
+        request.getfixturevalue("faulty")
+        reanalyse(Incident.objects.all(), skip_failures=True)
+        assert set(Occurrence.objects.values_list("problem__incident__key", flat=True)) == {"A", "C"}
+
+
+class TestRemovingAnImport:
+    def test_an_upload_takes_only_what_it_brought(self):
+        add(ticket("A"), ticket("D", duplicate_of="B"))
+        outcomes(ticket("A", "Edited"), ticket("B"), ticket("C"), upload_id=7)
+        outcomes(ticket("C", "Synced"), live=True)
+        assert remove_incidents(Incident.objects.filter(upload_id=7)) == 1
+        assert dict(Incident.objects.values_list("key", "original")) == dict.fromkeys("ACD")
+
+    def test_the_source_goes_with_its_last_document_and_the_document_can_come_again(self):
+        assert add(ticket()).is_imported
+        remove_incidents(Incident.objects.all())
+        assert not Source.objects.exists()
+        assert outcomes(ticket()) == [Outcome.NEW]
+
+
+def test_a_numeric_key_is_written_as_one():
+    assert str(add(ticket("201", "Down"))) == "#201 Down"
