@@ -19,7 +19,7 @@ MOVED = {
     "incidents.triage.diagnostics": "incidents.triage.suggested_commands",
     "incidents.triage.filtering": "incidents.triage.selection",
     "incidents.triage.places": "incidents.triage.related_alerts",
-    "incidents.triage.rehearsal": "incidents.triage.test_alert",
+    "incidents.triage.rehearsal": "incidents.triage.sample_alert",
     "incidents.triage.surroundings": "incidents.triage.related_alerts",
     "ingest.exports.encodings": "seenbefore.base.text",
     "seenbefore.api": "seenbefore.base.api",
