@@ -7,6 +7,10 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "incidents.alerts.answering": "incidents.alerts.answers",
+    "incidents.alerts.receiving": "incidents.alerts.episodes",
+    "incidents.alerts.rechecking": "incidents.alerts.upkeep",
+    "incidents.alerts.rematching": "incidents.alerts.rematch",
     "incidents.analysis.signatures.masking": "incidents.analysis.signatures.templates",
     "incidents.lessons.answers": "incidents.matching.lessons",
     "incidents.lessons.authoring": "incidents.lessons.written",
