@@ -10,6 +10,10 @@ from incidents.models import Incident
 from incidents.models.fields import choices
 
 
+class InvalidLesson(ValueError):
+    """Its message is for the person who is teaching."""
+
+
 class LessonKind(models.TextChoices):
     CONFIRM = "confirm", "Confirmed a match"
     LINK = "link", "Linked an alert"

@@ -6,20 +6,23 @@ from functools import lru_cache
 from typing import Self
 
 import re2
+from django.db import connection
 
 from incidents.analysis.query import Query
+from incidents.analysis.subject import subject_of
 from incidents.label_matchers import InvalidMatcher, parse_matchers
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import Lesson, LessonKind
+from incidents.lessons.models import InvalidLesson, Lesson, LessonKind
 
 MAX_PATTERN_LENGTH = 500
 # Time is linear in the text but also in the program, which counted repetition multiplies.
 MAX_PROGRAM_SIZE = 1000
+# Every webhook asks this, and building the query would cost far more than running it.
+_STANDING_RULES = "SELECT id, matchers FROM lessons_lesson WHERE kind = %s AND undone IS NULL"
 
 
 def with_workload(labels: Mapping[str, str]) -> dict[str, str]:
     """Matchers can name `workload`, which is read from a pod's name where no label gives it."""
-    return {"workload": Query("", labels).workload, **labels}
+    return {"workload": subject_of(labels).workload, **labels}
 
 
 class Condition:
@@ -85,3 +88,25 @@ class Pins:
     def key(self, query: Query) -> str:
         """A rule can tell like alerts apart, so they share a match only if this is equal too."""
         return ",".join(str(pin.pk) for pin in self.matching(query))
+
+
+@dataclass(frozen=True)
+class IgnoreRules:
+    """Alerts that are noise, such as Watchdog. They are stored, but stay out of sight."""
+
+    matchers: dict[int, str]  # by the lesson's id
+
+    @classmethod
+    def load(cls) -> Self:
+        with connection.cursor() as cursor:
+            cursor.execute(_STANDING_RULES, [LessonKind.IGNORE.value])
+            return cls(dict(cursor.fetchall()))
+
+    def covering(self, labels: Mapping[str, str]) -> list[Lesson]:
+        return list(Lesson.objects.filter(pk__in=self._fitting(labels)))
+
+    def covers(self, labels: Mapping[str, str]) -> bool:
+        return bool(self._fitting(labels))
+
+    def _fitting(self, labels: Mapping[str, str]) -> list[int]:
+        return [pk for pk, matchers in self.matchers.items() if condition(matchers).fits_labels(labels)]

@@ -6,11 +6,10 @@ from django.utils import timezone
 
 from incidents.analysis.findings import FindingKind, split_problems
 from incidents.analysis.redaction import redact
-from incidents.lessons import authoring
-from incidents.lessons.errors import InvalidLesson
+from incidents.lessons import written
+from incidents.lessons.corrections import MAX_PASSAGE_LENGTH, locate
 from incidents.lessons.likeness import Example
-from incidents.lessons.models import CORRECTIONS, Lesson, LessonKind
-from incidents.lessons.passages import MAX_PASSAGE_LENGTH, locate
+from incidents.lessons.models import CORRECTIONS, InvalidLesson, Lesson, LessonKind
 from incidents.lessons.rules import condition
 from incidents.models import Entry, Finding, Incident
 from incidents.storage import load_documents, reanalyse
@@ -102,7 +101,7 @@ def undo(lesson: Lesson, author: str) -> None:
     lesson.undone, lesson.undone_by = timezone.now(), author
     lesson.save(update_fields=["undone", "undone_by"])
     if lesson.incident and lesson.kind == LessonKind.AUTHOR:
-        authoring.publish(lesson.incident)
+        written.publish(lesson.incident)
     elif lesson.incident and lesson.kind in CORRECTIONS:
         reanalyse([lesson.incident])
 

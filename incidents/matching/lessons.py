@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from incidents.analysis.query import Query
 from incidents.lessons import likeness, rules
-from incidents.lessons.authoring import is_written_here
 from incidents.lessons.models import CONFIRMATIONS, Lesson, LessonKind
+from incidents.lessons.written import is_written_here
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Verdict, best_quotes
 from incidents.models import Problem
 

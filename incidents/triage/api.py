@@ -14,11 +14,10 @@ from incidents.analysis.findings.model import FindingKind
 from incidents.api.answers import IncidentReferenceSerializer
 from incidents.api.moments import MomentFilter
 from incidents.lessons import teaching
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import JUDGEMENTS, QUOTING, Lesson, LessonKind
+from incidents.lessons.models import JUDGEMENTS, QUOTING, InvalidLesson, Lesson, LessonKind
 from incidents.models import Finding, Incident
 from incidents.models.fields import choices
-from incidents.triage.consequences import example_of, follow_through
+from incidents.triage.actions import example_of, follow_through
 from seenbefore.accounts.api import caller
 from seenbefore.accounts.models import ApiToken
 

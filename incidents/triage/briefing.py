@@ -7,16 +7,15 @@ from incidents.alerts.incoming import web_link
 from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
 from incidents.label_matchers import format_matchers
-from incidents.lessons.ignoring import IgnoreRules
 from incidents.lessons.models import CONFIRMATIONS, JUDGEMENTS, Lesson
-from incidents.lessons.rules import Pins
+from incidents.lessons.rules import IgnoreRules, Pins
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Quotes, Verdict, best_quotes
 from incidents.matching.lessons import WORTH_READING, target_id
 from incidents.matching.matcher import match
-from incidents.triage import surroundings
-from incidents.triage.diagnostics import deciding_commands
+from incidents.triage import related_alerts
 from incidents.triage.inbox import summary_of
-from incidents.triage.places import place_name
+from incidents.triage.related_alerts import place_name
+from incidents.triage.suggested_commands import deciding_commands
 
 LESSONS_SHOWN = 20
 
@@ -42,8 +41,8 @@ class Briefing:
             for name, note in alert.annotations.items()
             if " " not in note and (url := web_link(note))
         ]
-        self.neighbours = surroundings.neighbours(alert)
-        self.past = surroundings.past(alert, self.judgements)
+        self.neighbours = related_alerts.neighbours(alert)
+        self.past = related_alerts.past(alert, self.judgements)
 
     @cached_property
     def leading(self) -> list[Candidate]:
@@ -102,7 +101,7 @@ class Briefing:
         last_word = {
             target_id(lesson): lesson.kind
             for lesson in reversed(self.judgements)
-            if surroundings.was_taught_on(lesson, self.alert) and lesson.likeness == self.query.likeness
+            if related_alerts.was_taught_on(lesson, self.alert) and lesson.likeness == self.query.likeness
         }
         return {incident_id for incident_id, kind in last_word.items() if kind in CONFIRMATIONS}
 

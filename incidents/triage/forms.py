@@ -10,16 +10,18 @@ from django.db.models import Q
 from django.urls import Resolver404, resolve
 
 from incidents.analysis.findings.model import FindingKind
+from incidents.api.moments import MomentField
 from incidents.label_matchers import validate_matchers
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import JUDGEMENTS
-from incidents.lessons.passages import MAX_PASSAGE_LENGTH
+from incidents.lessons.corrections import MAX_PASSAGE_LENGTH
+from incidents.lessons.models import JUDGEMENTS, InvalidLesson
 from incidents.lessons.rules import Condition, condition
 from incidents.matching.answer import Verdict
 from incidents.models import Incident
 from incidents.models.fields import choices
-from incidents.triage import alert_catalogue
+from incidents.triage import coverage
+from incidents.triage.selection import UNEXPLAINED, Selection
 
+MAX_ID = 2**63 - 1
 MAX_PASTE_LENGTH = 500_000
 MAX_DESCRIPTION_LENGTH = 100_000
 STATUSES = [("firing", "Firing"), ("over", "Resolved"), ("all", "All"), ("ignored", "Ignored")]
@@ -36,11 +38,44 @@ def _textarea(rows: int, mono: bool = False) -> forms.Textarea:
     return forms.Textarea({"rows": rows} | ({"class": "mono", "spellcheck": "false"} if mono else {}))
 
 
-class InboxFilter(forms.Form):
-    status = forms.ChoiceField(choices=STATUSES, required=False)
-    verdict = forms.ChoiceField(choices=[("", "Any verdict"), *choices(Verdict)], required=False)
+class _Repeated(forms.TypedMultipleChoiceField):
+    """A parameter that may be given many times, with any value."""
+
+    def valid_value(self, value: str) -> bool:
+        return "\0" not in value
+
+
+class SelectionForm(forms.Form):
+    """Reads what `Selection.parameters` writes."""
+
+    since = MomentField(required=False)
+    until = MomentField(required=False)
     labels = forms.CharField(required=False, validators=[validate_matchers])
     name = forms.CharField(required=False, strip=False)
+    unnamed = forms.BooleanField(required=False)
+    verdict = forms.ChoiceField(
+        choices=[("", "Any verdict"), *choices(Verdict), (UNEXPLAINED, "Unexplained")], required=False
+    )
+    problem = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+    source = _Repeated(required=False, coerce=forms.IntegerField(min_value=1, max_value=MAX_ID).clean)
+    project = _Repeated(required=False)
+
+    def selection(self) -> Selection:
+        wanted = self.cleaned_data
+        return Selection(
+            since=wanted["since"],
+            until=wanted["until"],
+            labels=wanted["labels"],
+            name="" if wanted["unnamed"] else wanted["name"] or None,
+            verdict=wanted["verdict"],
+            problem=wanted["problem"],
+            source=tuple(wanted["source"]),
+            project=tuple(wanted["project"]),
+        )
+
+
+class InboxFilter(SelectionForm):
+    status = forms.ChoiceField(choices=STATUSES, required=False)
 
 
 class JudgementForm(forms.Form):
@@ -140,10 +175,10 @@ class CatalogueForm(forms.Form):
     def clean(self) -> None:
         try:
             if rules := self.cleaned_data.get("rules"):
-                self.alerts = alert_catalogue.from_rules_file(rules.read(alert_catalogue.MAX_FILE_BYTES + 1))
+                self.alerts = coverage.from_rules_file(rules.read(coverage.MAX_FILE_BYTES + 1))
             elif url := self.cleaned_data.get("url"):
-                self.alerts = alert_catalogue.from_alertmanager(url)
+                self.alerts = coverage.from_alertmanager(url)
             elif not self.errors:
                 raise ValidationError("Give an address or choose a file.")
-        except alert_catalogue.Unreadable as error:
+        except coverage.Unreadable as error:
             raise ValidationError(str(error)) from None

@@ -9,7 +9,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from incidents.alerts.models import Alert
 from incidents.matching.answer import Quotes, Verdict, best_quotes
 from incidents.models import Problem
-from incidents.triage.places import place_name
+from incidents.triage.related_alerts import place_name
 
 MAX_SUMMARY_LENGTH = 1000
 

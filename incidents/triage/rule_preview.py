@@ -7,7 +7,7 @@ from incidents.lessons.rules import Condition
 from incidents.matching.answer import Verdict
 from incidents.models import Incident
 from incidents.triage import inbox
-from incidents.triage.filtering import newest_fitting
+from incidents.triage.selection import newest_fitting
 
 SHOWN = 10
 # A pattern is tried on the newest alerts until this much text is read.

@@ -8,12 +8,12 @@ from django.views.decorators.http import require_http_methods
 
 from incidents.alerts.models import Alert
 from incidents.lessons import teaching
-from incidents.lessons.authoring import Draft, current_draft, is_written_here, write_incident
 from incidents.lessons.models import LessonKind
+from incidents.lessons.written import Draft, current_draft, is_written_here, write_incident
 from incidents.models import Incident
-from incidents.triage.consequences import example_of, follow_through
+from incidents.triage.actions import example_of, follow_through
 from incidents.triage.forms import MAX_DESCRIPTION_LENGTH, DraftForm
-from incidents.triage.places import place_name
+from incidents.triage.related_alerts import place_name
 from incidents.triage.views.replies import author, taught
 from seenbefore.accounts.access import editor_required
 

@@ -6,8 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from incidents.lessons import teaching
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import QUOTING, LessonKind
+from incidents.lessons.models import QUOTING, InvalidLesson, LessonKind
 from incidents.models import Entry, Finding, Incident
 from incidents.triage.forms import PassageForm
 from incidents.triage.views.replies import author, first_error, refused, taught

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from incidents.lessons import teaching
 from incidents.lessons.models import Lesson
+from incidents.triage.actions import follow_through
 from incidents.triage.api import LessonFilter
-from incidents.triage.consequences import follow_through
 from incidents.triage.views.replies import alert_on_screen, author, next_page
 from seenbefore.accounts.access import editor_required
 

@@ -10,9 +10,8 @@ from incidents.alerts.models import Alert
 from incidents.analysis.redaction import redact
 from incidents.label_matchers import format_matchers
 from incidents.lessons import teaching
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import LessonKind
-from incidents.triage.consequences import example_of
+from incidents.lessons.models import InvalidLesson, LessonKind
+from incidents.triage.actions import example_of
 from incidents.triage.forms import MAX_PASTE_LENGTH, JudgementForm
 from incidents.triage.views.replies import author, first_error, next_page, refused, taught
 from seenbefore.accounts.access import editor_required

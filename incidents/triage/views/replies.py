@@ -8,7 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from incidents.alerts.models import Alert
 from incidents.lessons.models import Lesson
-from incidents.triage.consequences import follow_through
+from incidents.triage.actions import follow_through
 from seenbefore.accounts.access import current_user
 
 

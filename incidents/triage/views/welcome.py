@@ -5,16 +5,17 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from incidents.alerts.models import Alert
 from incidents.alerts.snippets import snippet
-from incidents.lessons import authoring
+from incidents.lessons import written
 from incidents.models import Incident
-from incidents.triage import rehearsal
 from incidents.triage.coverage import coverage
 from incidents.triage.forms import CatalogueForm
+from incidents.triage.sample_alert import TEST_ALERT_NAME, send_test_alert
 from seenbefore.accounts.access import admin_required, editor_required
 from seenbefore.accounts.models import ApiToken, Scope
 
@@ -32,13 +33,16 @@ def welcome(request: HttpRequest) -> HttpResponse:
 @never_cache
 def new_token(request: HttpRequest) -> HttpResponse:
     token = ApiToken.issue(TOKEN_NAME, [Scope.ALERTS])
-    return render(request, "triage/welcome.html", _progress() | {"token": token})
+    response = render(request, "triage/welcome.html", _progress() | {"token": token})
+    # A reload then leads there, and makes no second token.
+    response["Content-Location"] = f"{reverse('welcome')}#connect"
+    return response
 
 
 @require_POST
 @editor_required
 def test_alert(request: HttpRequest) -> HttpResponse:
-    return redirect(rehearsal.send_test_alert())
+    return redirect(send_test_alert())
 
 
 @require_http_methods(["GET", "POST"])
@@ -50,12 +54,12 @@ def preview(request: HttpRequest) -> HttpResponse:
 
 
 def _progress() -> dict[str, object]:
-    imported = Incident.objects.filter(source__is_example=False).exclude(source__origin=authoring.ORIGIN)
+    imported = Incident.objects.filter(source__is_example=False).exclude(source__origin=written.ORIGIN)
     return {
         "incident_count": imported.count(),
         "has_incidents": Incident.objects.exists(),
         "is_local_only": urlsplit(settings.BASE_URL).hostname in LOOPBACK_NAMES,
-        "test_alert": Alert.objects.filter(name=rehearsal.TEST_ALERT_NAME).order_by("starts_at").last(),
+        "test_alert": Alert.objects.filter(name=TEST_ALERT_NAME).order_by("starts_at").last(),
         "real_alert": Alert.objects.filter(sender__in=ApiToken.objects.values("name")).last(),
         "route": snippet("route.yml"),
         "links": snippet("links.yml"),

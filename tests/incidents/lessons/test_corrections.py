@@ -4,9 +4,8 @@ import pytest
 
 from incidents.analysis.findings import FindingKind, FindingState
 from incidents.lessons import teaching
-from incidents.lessons.authoring import Draft, current_draft, write_incident
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import Lesson, LessonKind
+from incidents.lessons.models import InvalidLesson, Lesson, LessonKind
+from incidents.lessons.written import Draft, current_draft, write_incident
 from incidents.matching.answer import best_quotes
 from incidents.models import Finding, Incident
 from incidents.storage import reanalyse, withdraw

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from incidents.lessons.passages import locate
+from incidents.lessons.corrections import locate
 
 TEXT = "We looked. The pool was `too small` for\nthe nightly load. Raised it to 40."
 

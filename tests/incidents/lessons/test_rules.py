@@ -2,9 +2,8 @@ import pytest
 
 from incidents.analysis.query import Query
 from incidents.lessons import teaching
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.ignoring import IgnoreRules
-from incidents.lessons.rules import Condition, Pins
+from incidents.lessons.models import InvalidLesson
+from incidents.lessons.rules import Condition, IgnoreRules, Pins
 from tests.support.tickets import add, ticket
 
 

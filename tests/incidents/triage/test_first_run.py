@@ -1,6 +1,7 @@
 import json
 import re
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
@@ -10,10 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incidents.alerts.models import Alert
-from incidents.triage import alert_catalogue
-from incidents.triage.alert_catalogue import Unreadable, from_alertmanager, from_rules_file
+from incidents.lessons import teaching
+from incidents.triage import coverage
+from incidents.triage.coverage import Unreadable, from_alertmanager, from_rules_file
 from seenbefore.accounts.models import ApiToken
+from tests.support.runbooks import runbook
 from tests.support.services import free_port, is_listening, require, running, wait_for
+from tests.support.tickets import add
 from tests.support.triage import heap_ticket
 
 RULES = b"""
@@ -25,6 +29,7 @@ groups:
       - alert: CartHeap
         annotations:
           summary: "Cart {{ $labels.pod }} runs out of heap while loading prices: java.lang.OutOfMemoryError"
+      - alert: RelayDown
       - alert: Unheard
 """
 
@@ -79,16 +84,17 @@ def test_an_editor_can_neither_make_a_token_nor_fetch_an_address(editor, path):
 
 def test_the_test_alert_shows_a_real_answer_and_is_no_gap(editor):
     assert "No ticket explains this" in editor.post("/welcome/test-alert", follow=True).text
-    assert editor.get("/gaps").context["unexplained"] == []
+    assert editor.get("/gaps").context["unexplained"]["total"] == 0
     heap_ticket()
     assert "loads every currency" in editor.post("/welcome/test-alert", follow=True).text
 
 
 def test_a_rules_file_shows_which_alerts_have_history_and_stores_nothing(admin):
-    heap_ticket()
+    teaching.pin("alertname=CartHeap", "", heap_ticket(), "user-1")
+    add(replace(runbook(("Mitigation", "Restart the relay.")), key="RelayDown"))
     reply = admin.post("/welcome/preview", {"rules": SimpleUploadedFile("rules.yml", RULES)})
 
-    assert "1 of 2 alerts have" in reply.text
+    assert "2 of 3 alerts are unexplained" in reply.text
     assert not Alert.objects.exists()
 
 
@@ -146,7 +152,7 @@ def test_a_real_alertmanager_lists_one_alert_of_each_name(tmp_path):
     ],
 )
 def test_any_other_reply_is_refused_without_being_shown(replying, monkeypatch, status, body, cause):
-    monkeypatch.setattr(alert_catalogue, "MAX_REPLY_BYTES", 100)
+    monkeypatch.setattr(coverage, "MAX_REPLY_BYTES", 100)
     with pytest.raises(Unreadable, match=cause) as refusal:
         from_alertmanager(replying(status, body))
     assert "private" not in str(refusal.value)

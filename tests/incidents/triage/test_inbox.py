@@ -1,6 +1,6 @@
 import pytest
 
-from incidents.triage import filtering
+from incidents.triage import selection
 from tests.support.triage import HEAP_LOG, fire, heap_ticket
 
 pytestmark = pytest.mark.django_db
@@ -39,7 +39,7 @@ def test_alerts_are_grouped_by_name_and_filtered(viewer, alerts, filters, expect
 
 
 def test_a_filter_that_stops_short_says_so(viewer, alerts, monkeypatch):
-    monkeypatch.setattr(filtering, "SCAN_LIMIT", 1)
+    monkeypatch.setattr(selection, "SCAN_LIMIT", 1)
     assert "Label filters read the newest" in viewer.get("/alerts", {"labels": "pod=~cart.*"}).text
 
 

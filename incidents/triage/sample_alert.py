@@ -29,7 +29,9 @@ def send_test_alert() -> Alert:
 def _excerpt() -> str:
     """The log lines of a solved ticket, or else the newest title."""
     solved = Finding.objects.filter(
-        kind=FindingKind.FIX, state=FindingState.CONFIRMED, problem__incident__type=TicketType.INCIDENT
+        kind=FindingKind.FIX,
+        state__in=(FindingState.CONFIRMED, FindingState.SHIPPED),
+        problem__incident__type__in=(TicketType.INCIDENT, TicketType.POSTMORTEM),
     )
     telling = Occurrence.objects.exclude(detail="").exclude(entry=None).select_related("entry")
     occurrence = telling.filter(problem__in=solved.values("problem")).last()

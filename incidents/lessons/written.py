@@ -7,8 +7,7 @@ from django.db import transaction
 from incidents.analysis.findings.model import FindingKind
 from incidents.analysis.redaction import redact
 from incidents.documents import Document, DocumentEntry, EntryKind, Status
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import Lesson, LessonKind
+from incidents.lessons.models import InvalidLesson, Lesson, LessonKind
 from incidents.models import Incident, Source
 from incidents.storage import reanalyse, store, withdraw
 

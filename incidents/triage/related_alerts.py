@@ -1,15 +1,16 @@
-"""What else bears on an alert: its neighbours, and its own past."""
+"""The alerts that bear on one: its neighbours in the same place, and its own earlier firings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Q
 
 from incidents.alerts.models import Alert
+from incidents.analysis.subject import Subject, subject_of
 from incidents.lessons.models import Lesson
 from incidents.rendering.charts import Bar, daily_bars
-from incidents.triage.filtering import mentioning
-from incidents.triage.places import place_words, shared_place
+from incidents.triage.selection import mentioning
 
 NEIGHBOURS_READ = 300
 NEIGHBOURS_SHOWN = 8
@@ -37,6 +38,23 @@ class Past:
     bars: list[Bar]
 
 
+def place_name(labels: Mapping[str, str]) -> str:
+    return subject_of(labels).name
+
+
+def shared_place(ours: Subject, theirs: Subject) -> str:
+    """The host, address, namespace or service that both are about; empty if none."""
+    if ours.cluster and theirs.cluster and ours.cluster != theirs.cluster:
+        return ""
+    if ours.host and (ours.host in (theirs.host, theirs.short_host) or ours.short_host == theirs.host):
+        return ours.host
+    if ours.address or theirs.address:
+        return ours.address if ours.address == theirs.address else ""
+    if ours.namespace:
+        return ours.namespace if ours.namespace == theirs.namespace else ""
+    return ours.service if ours.service == theirs.service else ""
+
+
 def neighbours(alert: Alert) -> list[Neighbour]:
     """What is firing in the same place; once the alert is over, what began around its start."""
     if alert.is_firing:
@@ -44,11 +62,13 @@ def neighbours(alert: Alert) -> list[Neighbour]:
     else:
         window = (alert.starts_at - AT_THE_SAME_TIME, alert.starts_at + AT_THE_SAME_TIME)
         others = Alert.objects.filter(starts_at__range=window)
-    nearby = mentioning(others.filter(ignored=False), *place_words(alert.labels))
+    subject = subject_of(alert.labels)
+    places = (subject.short_host, subject.address, subject.namespace or subject.service)
+    nearby = mentioning(others.filter(ignored=False), *filter(None, places))
     newest = nearby.exclude(fingerprint=alert.fingerprint).only("name", "labels", "verdict", "fingerprint")
     by_name: dict[str, Neighbour] = {}
     for other in newest.order_by("-starts_at")[:NEIGHBOURS_READ]:
-        if place := shared_place(alert.labels, other.labels):
+        if place := shared_place(subject, subject_of(other.labels)):
             by_name.setdefault(other.name, Neighbour(other, place)).count += 1
     return list(by_name.values())[:NEIGHBOURS_SHOWN]
 

@@ -1,1 +1,0 @@
-from incidents.matching.lessons import apply_lessons as apply_lessons

@@ -1,2 +1,0 @@
-class InvalidLesson(ValueError):
-    """Its message is for the person who is teaching."""
