@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 BACKTICKS = re.compile(r"```+")
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
+INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 LANGUAGE = re.compile(r"[\w+#.-]{1,20}")
 LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -17,7 +18,7 @@ def tidy(text: str) -> str:
     text = text.replace("\x00", "")
     if text.isascii():
         return text
-    return SURROGATE.sub("\ufffd", text.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", ""))
+    return SURROGATE.sub("\ufffd", INVISIBLE.sub("", text.replace("\xa0", " ")))
 
 
 def one_line(text: str) -> str:

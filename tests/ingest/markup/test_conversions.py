@@ -97,12 +97,25 @@ def test_markdown(text, expected):
         ("<blockquote><ul><li>a<ol><li>b</ol><li>c</ul></blockquote>", "> - a\n>   1. b\n> - c"),
         ("<style>p{}</style><script>a<b</script><a href='javascript:x()'>go</a>", "go"),
         ("<table><tr><td><p>a</p><p>b</p><td>c</table>", "a\n\nb\n\nc"),
-        ("<div>" * 5000 + "deep", "deep"),
+        ("<div>" * 500 + "very<p>deep", "very deep"),
+        ("<table><thead><tr><th>a<th>b<tbody><tr><td>1<td>2</table>", "| a | b |\n|---|---|\n| 1 | 2 |"),
+        ("<table>stray<tr><td>a<td>b</table>", "stray\n\na\n\nb"),
+        ("<html><body>a</body></html>b", "a b"),
+        ("<span><pre>  a\n  b</pre></span>", "```\n  a\n  b\n```"),
+        # Masking must find the words that a reader sees: no more glued, and no more split.
+        ("<pre><div>user=a</div><div>password=b</div></pre>", "```\nuser=a\npassword=b\n```"),
+        ("<img alt=key>password=<b>b</b><legend>token=c</legend>d", "key password=b\n\ntoken=c\n\nd"),
+        ("pass&shy;<wbr>word=<span>b</span>", "password=b"),
     ],
     ids=lambda text: text[:20],
 )
 def test_html(text, expected):
     assert html.to_entry_text(text) == expected
+
+
+def test_html_that_is_nested_without_end_is_refused():
+    with pytest.raises(InvalidRecord, match="nested"):
+        html.to_entry_text("<div>" * 5000 + "deep")
 
 
 def test_the_line_that_introduces_a_reply_is_part_of_the_quotation():
