@@ -17,8 +17,14 @@ CODE = re.compile(r"(^[ \t]*```(?s:.*?)(?:\n[ \t]*```|\Z)|`[^`\n]+`)", re.MULTIL
 SHORTCODE = re.compile(r"\{\{[<%]\s*(/?[\w-]+)([^{}\n]*)[>%]\}\}")
 TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
 # Anything else in angle brackets is a placeholder, as in `kubectl logs <pod>`.
-KNOWN_TAGS = {*html.BLOCKS, *html.MONOSPACE, "a", "b", "i", "em", "strong", "br", "hr", "img", "span", "sub"}
-KNOWN_TAGS |= {"sup", "thead", "tbody", "u", "ins", "del", "small", "font", "script", "style"}
+KNOWN_TAGS = {*html.BLOCKS, *html.MONOSPACE, "a", "b", "i", "u", "em", "strong", "span", "sub", "sup"}
+KNOWN_TAGS |= {"ins", "del", "small", "font", "script", "style"}
+# The others are placeholders too unless the text closes them somewhere, as in `SELECT * FROM <table>`.
+UNCLOSED_TAGS = {"br", "hr", "img", "p", "li", "tr", "td", "th"}
+END_TAG = re.compile(r"</(\w+)")
+# Quarto and Docusaurus fence their callouts with colons; Quarto and Hugo put attributes after a heading.
+CALLOUT_FENCE = re.compile(r"^:{3,} ?(?:\{[^{}\n]*\}|[a-z][\w-]*)? *$", re.MULTILINE)
+HEADING_ATTRIBUTES = re.compile(r"^(#{1,6} [^{\n]*)\{[#.][^{}\n]*\}$", re.MULTILINE)
 
 
 def to_entry_text(text: str) -> str:
@@ -27,6 +33,8 @@ def to_entry_text(text: str) -> str:
         return trim(text)
     if "{{" in text:
         text = outside(CODE, text, lambda prose: SHORTCODE.sub(_shortcode, prose))
+    if ":::" in text or "{#" in text or "{." in text:
+        text = outside(CODE, text, lambda prose: HEADING_ATTRIBUTES.sub(r"\1", CALLOUT_FENCE.sub("", prose)))
     return html.to_entry_text(PARSER.render(text))
 
 
@@ -38,19 +46,20 @@ def _shortcode(hit: re.Match[str]) -> str:
 
 
 def _keep_what_is_not_markup(state: StateCore) -> None:
+    tags = UNCLOSED_TAGS | (KNOWN_TAGS & set(END_TAG.findall(state.src.lower())))
     for block in state.tokens:
+        if block.type == "fence":
+            block.info = block.info.strip("{.}")  # Quarto writes ```{bash}
         inline = block.children or []
         for token in (block, *inline):
             if token.type in {"html_block", "html_inline"}:
-                token.content = TAG.sub(_escape_placeholder, token.content)
+                token.content = TAG.sub(
+                    lambda tag: tag[0] if tag[1].lower() in tags else escape(tag[0]), token.content
+                )
         for index, token in enumerate(inline):
             if token.type in {"em_open", "strong_open"} and _is_literal(inline, index):
                 for marker in (token, inline[index + 2]):
                     marker.type, marker.content = "text", marker.markup
-
-
-def _escape_placeholder(tag: re.Match[str]) -> str:
-    return tag[0] if tag[1].lower() in KNOWN_TAGS else escape(tag[0])
 
 
 def _is_literal(tokens: list[Token], index: int) -> bool:

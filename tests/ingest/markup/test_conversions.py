@@ -45,6 +45,7 @@ def test_jira_wiki(wiki, expected):
         "in __init__ of blk_1_2",
         "du /data/*/logs/* --max-depth=1",
         "see https://example.org//a//b and ${color}",
+        "SELECT * FROM <table> WHERE host = <address> AND <script> ran",
         "at Pool.<init>(Pool.java:7) kubectl logs <pod>",
     ],
 )
@@ -81,6 +82,10 @@ def test_remarkup(text, expected):
         (
             '{{< hint info >}}Mind{{< /hint >}} [this]({{< ref "a.md" >}}) `{{< x >}}`',
             "Mind this `{{< x >}}`",
+        ),
+        (
+            "## Fix {#sec-fix}\n::: {.callout-note}\nMind\n:::\n```{bash}\n:::\n```",
+            "## Fix\n\nMind\n\n```bash\n:::\n```",
         ),
         ("|a|b|\n|-|-|\n|1|2|", "| a | b |\n|---|---|\n| 1 | 2 |"),
     ],
