@@ -23,9 +23,3 @@ document.addEventListener("htmx:beforeSwap", (event) => {
     location.reload();
   }
 });
-
-// A form with data-confirm asks before it is sent.
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
