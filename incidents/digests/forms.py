@@ -10,6 +10,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import Q
 from django.forms.models import model_to_dict
 from django.forms.utils import flatatt
 from django.utils import timezone
@@ -17,6 +18,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from incidents.digests.models import Subscription, Weekday
+from incidents.models import Source
 
 MAX_ITEMS = 200
 MAX_ITEM_LENGTH = 254
@@ -106,6 +108,11 @@ class SubscriptionForm(forms.ModelForm[Subscription]):
         if self.instance.owner_id:
             del self.fields["addresses"]
         self.fields["name"].help_text = "It stands in the subject."
+        # One that narrows the digest stays even if it was emptied: unticked, the digest would widen.
+        narrowing = [source.pk for source in self.initial.get("sources", [])]
+        offered = Source.objects.filter(Q(pk__in=Source.objects.in_use()) | Q(pk__in=narrowing))
+        self.fields["sources"].widget.choices = offered.values_list("pk", "name")
+        self.fields["quoted_sources"].widget.choices = Source.objects.in_use().values_list("pk", "name")
 
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
@@ -130,6 +137,8 @@ class SubscriptionForm(forms.ModelForm[Subscription]):
         # Any other edit leaves a digest that is overdue on its way.
         if self.instance.pk is None or _TIMING.intersection(self.changed_data):
             self.instance.next_due = self.instance.schedule.first_after(timezone.now())
+        if self.instance.enabled or self.cleaned_data["sources"]:
+            self.instance.removed_source = ""
         return super().save(commit)
 
 

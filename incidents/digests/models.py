@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -37,6 +39,9 @@ class Subscription(models.Model):
     sources = models.ManyToManyField(Source, blank=True, related_name="+", help_text="None means all.")
     projects = models.JSONField(default=list, blank=True)
     matchers = models.TextField(blank=True, validators=[validate_matchers])
+    removed_source = models.CharField(
+        max_length=200, blank=True, help_text="The name of its last source, whose removal turned it off."
+    )
     quoted_sources = models.ManyToManyField(Source, blank=True, related_name="+")
 
     weekday = models.PositiveSmallIntegerField(choices=Weekday, default=Weekday.MONDAY.value)
@@ -82,6 +87,16 @@ class Subscription(models.Model):
 
     def latest_mailings(self) -> "models.QuerySet[Mailing]":
         return self.mailings.filter(covers_until=models.Subquery(self.mailings.values("covers_until")[:1]))
+
+
+@receiver(pre_delete, sender=Source)
+def pause_without_sources(instance: Source, **_: object) -> None:
+    """No sources means all, so a digest that loses its last one would widen by itself."""
+    for subscription in Subscription.objects.filter(sources=instance):
+        subscription.sources.remove(instance)
+        if not subscription.sources.exists():
+            subscription.enabled, subscription.removed_source = False, instance.name
+            subscription.save(update_fields=["enabled", "removed_source"])
 
 
 class OptOut(models.Model):

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.forms.models import model_to_dict
 
 from incidents.matching.answer import Verdict
+from incidents.models import Source
 from incidents.notifications.kinds import KINDS
 from incidents.notifications.kinds.base import Setting
 from incidents.notifications.models import Destination
+from incidents.notifications.outbox import resend
 from seenbefore.base.vault import ENV_PREFIX, SecretUnavailable, seal, unseal
 
 _SEALED = ("url", "secret")
@@ -28,16 +31,23 @@ class DestinationForm(forms.ModelForm[Destination]):
 
     class Meta:
         model = Destination
-        fields = ["name", "matchers", "lowest_verdict", "sources", "message_limit", "enabled"]
+        fields = [
+            *("name", "matchers", "lowest_verdict", "runbook_alerts"),
+            *("sources", "quote_logs", "message_limit", "enabled"),
+        ]
         widgets = {"matchers": forms.Textarea({"rows": 2}), "sources": forms.CheckboxSelectMultiple}
         labels = {
             "matchers": "For alerts with these labels",
+            "runbook_alerts": "Also send new alerts that have a runbook",
             "sources": "Sources that it may quote",
+            "quote_logs": "It may quote logs",
             "message_limit": "Most messages in ten minutes",
         }
         help_texts = {
             "matchers": "As in Alertmanager: team=db, severity=~critical|page. Empty means all alerts.",
             "sources": "For any other source, and for restricted tickets, a message has only a link.",
+            "runbook_alerts": "The message links to the runbook, and claims no cause.",
+            "quote_logs": "Shows the deciding line. Secrets are masked, but logs can hold personal data.",
             "message_limit": "Past that, one notice points to the alert inbox.",
         }
 
@@ -47,11 +57,13 @@ class DestinationForm(forms.ModelForm[Destination]):
         for name, setting in self.settings.items():
             self.fields[name] = self._field(name, setting)
         self.order_fields(["name", *self.settings])
+        self.fields["sources"].widget.choices = Source.objects.in_use().values_list("pk", "name")
 
     def _field(self, name: str, setting: Setting) -> forms.CharField:
         saved = getattr(self.instance, name)
+        required = setting.required and not getattr(settings, setting.fallback, "")
         field = forms.CharField(
-            label=setting.label, help_text=setting.help, required=setting.required, max_length=2000
+            label=setting.label, help_text=setting.help, required=required, max_length=2000
         )
         if name not in _SEALED:
             field.initial = saved
@@ -84,7 +96,10 @@ class DestinationForm(forms.ModelForm[Destination]):
                 setattr(self.instance, name, typed)
             elif typed:
                 setattr(self.instance, name, seal(typed))
-        return super().save(commit)
+        destination = super().save(commit)
+        if commit:
+            resend(destination)
+        return destination
 
 
 def configure_destination(values: Mapping[str, object]) -> Destination:

@@ -25,6 +25,8 @@ class Destination(models.Model):
 
     matchers = models.TextField(blank=True, validators=[validate_matchers])
     lowest_verdict = models.CharField(max_length=10, choices=choices(Verdict), default=Verdict.POSSIBLE.value)
+    runbook_alerts = models.BooleanField(default=False, help_text="Also new alerts that have a runbook.")
+    quote_logs = models.BooleanField(default=False)
     sources = models.ManyToManyField(Source, blank=True, related_name="+", help_text="Those it may quote.")
     message_limit = models.PositiveIntegerField(
         default=10, validators=[MinValueValidator(1), MaxValueValidator(100)], help_text="In ten minutes."
@@ -50,7 +52,10 @@ class Destination(models.Model):
 
     def wants(self, alert: Alert) -> bool:
         is_sure_enough = VERDICT_RANKS[alert.verdict] >= VERDICT_RANKS[self.lowest_verdict]
-        return is_sure_enough and parse_matchers(self.matchers).matches(alert.labels)
+        has_wanted_runbook = self.runbook_alerts and alert.match and alert.match.runbook_id
+        if not (is_sure_enough or has_wanted_runbook):
+            return False
+        return parse_matchers(self.matchers).matches(alert.labels)
 
 
 class Purpose(models.TextChoices):
@@ -91,6 +96,7 @@ class Delivery(models.Model):
     error = models.TextField(blank=True)
     sent = models.DateTimeField(null=True)
     thread = models.CharField(max_length=100, blank=True)
+    reached = models.JSONField(default=list, help_text="The addresses that took it, if others did not.")
 
     class Meta:
         verbose_name_plural = "deliveries"

@@ -17,6 +17,8 @@ def alertmanager_payload(message: Message, alerts: Sequence[Alert], count: int) 
         added[f"seenbefore_{part.name}"] = part.text
         if part.url:
             added[f"seenbefore_{part.name}_url"] = part.url
+        if part.picked_by:
+            added[f"seenbefore_{part.name}_picked_by"] = part.picked_by
     group = {"receiver": "", "groupKey": "", "groupLabels": {}, "externalURL": ""}
     return {
         **group,

@@ -6,14 +6,18 @@ from django.core.paginator import Paginator
 from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from incidents.models import Source
-from incidents.notifications.attempts import send_test
+from incidents.notifications.dispatch import send_test
 from incidents.notifications.forms import DestinationForm
 from incidents.notifications.kinds import KINDS, mail
 from incidents.notifications.models import Delivery, DeliveryState, Destination
+from incidents.notifications.outbox import resend, unsent
+from incidents.notifications.tasks import send_messages
 from seenbefore.accounts.access import admin_required
+from seenbefore.base.queueing import enqueue
 
 DELIVERIES_PER_PAGE = 30
 
@@ -27,8 +31,8 @@ def destinations(request: HttpRequest) -> HttpResponse:
         last_error=Subquery(tried.values("error")[:1]),
         last_sent=Subquery(tried.filter(state=DeliveryState.SENT).values("sent")[:1]),
     )
-    unserved = [destination for destination in listed if _mail_stays_here(destination)]
-    context = {"destinations": listed, "unserved": unserved, "kinds": KINDS.values()}
+    rows = [{"destination": destination, **_warnings(destination)} for destination in listed]
+    context = {"rows": rows, "kinds": KINDS.values()}
     return render(request, "notifications/destinations.html", context)
 
 
@@ -41,10 +45,9 @@ def destination(request: HttpRequest, pk: int) -> HttpResponse:
     pages = Paginator(deliveries.order_by("-created"), DELIVERIES_PER_PAGE)
     context = {
         "destination": shown,
-        "sources": shown.sources.all(),
-        "unquoted_count": Source.objects.count() - shown.sources.count(),
+        "sources": Source.objects.in_use().filter(pk__in=shown.sources.all()),
         "page": pages.get_page(request.GET.get("page")),
-        "mail_stays_here": _mail_stays_here(shown),
+        **_warnings(shown),
     }
     return render(request, "notifications/destination.html", context)
 
@@ -54,7 +57,7 @@ def destination(request: HttpRequest, pk: int) -> HttpResponse:
 def add_destination(request: HttpRequest, kind: str) -> HttpResponse:
     if kind not in KINDS:
         raise Http404("There is no such kind of destination.")
-    public = Source.objects.filter(include_restricted=False)
+    public = Source.objects.in_use().filter(include_restricted=False)
     return _edit(request, Destination(kind=kind), {"sources": public})
 
 
@@ -85,7 +88,22 @@ def try_destination(request: HttpRequest, pk: int) -> HttpResponse:
         messages.warning(request, "The test message was only written to the data folder.")
     else:
         messages.success(request, "The test message was sent.")
+        _resend(request, tried)
     return redirect(tried)
+
+
+@admin_required
+@require_POST
+def retry_destination(request: HttpRequest, pk: int) -> HttpResponse:
+    retried = get_object_or_404(Destination, pk=pk)
+    _resend(request, retried)
+    return redirect(retried)
+
+
+def _resend(request: HttpRequest, destination: Destination) -> None:
+    if count := resend(destination):
+        enqueue(send_messages)
+        messages.success(request, f"{count} failed message{pluralize(count)} will be tried again.")
 
 
 @admin_required
@@ -95,6 +113,14 @@ def delete_destination(request: HttpRequest, pk: int) -> HttpResponse:
     deleted.delete()
     messages.success(request, f"Deleted {deleted.name}.")
     return redirect("destinations")
+
+
+def _warnings(destination: Destination) -> dict[str, object]:
+    return {
+        "mail_stays_here": _mail_stays_here(destination),
+        "unsent_count": unsent(destination).count(),
+        "unquoted": Source.objects.in_use().exclude(pk__in=destination.sources.all()),
+    }
 
 
 def _mail_stays_here(destination: Destination) -> bool:

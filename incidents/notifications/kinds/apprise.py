@@ -1,31 +1,44 @@
 """Mattermost, Teams, Matrix, IRC and the other services that Apprise knows."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 
-from incidents.notifications.kinds.base import TIMEOUT_SECONDS, DeliveryFailed, Envelope, Kind, Setting
+from incidents.notifications.kinds.base import DEADLINE_SECONDS, DeliveryFailed, Envelope, Kind, Setting
 from incidents.notifications.message import Message, defused
 
 # An IRC line has 512 bytes, the command and the sender included.
 MAX_LINE_BYTES = 380
-# Some services log in and join a room before they post.
-TOTAL_SECONDS = 3 * TIMEOUT_SECONDS
 
 
 def send_text(envelope: Envelope, message: Message) -> None:
-    _notify(envelope.url, defused(message.as_text()))
+    service = _service(envelope.url)
+    if service.overflow_mode == "split":
+        _notify(service, defused(message.as_text()))
+    elif service.body_max_line_count:
+        _notify(service, message.as_line(service.body_maxlen))
+    else:
+        _notify(service, message.fitted(service.body_maxlen))
 
 
 def send_line(envelope: Envelope, message: Message) -> None:
-    _notify(envelope.url, message.as_line(MAX_LINE_BYTES))
+    service = _service(envelope.url)
+    _notify(service, message.as_line(min(MAX_LINE_BYTES, service.body_maxlen)))
 
 
-def _notify(url: str, body: str) -> None:
+def _service(url: str) -> Any:
     import apprise  # It is large, and most processes never need it.
 
     # As an object: Apprise would read a string as a list of URLs.
     if (service := apprise.Apprise.instantiate(url)) is None:
         raise DeliveryFailed("Apprise does not understand the URL.", permanent=True)
-    result = apprise.Apprise(service).notify(body, body_format="text", timeout=TOTAL_SECONDS)
+    return service
+
+
+def _notify(service: Any, body: str) -> None:
+    import apprise
+
+    result = apprise.Apprise(service).notify(body, body_format="text", timeout=DEADLINE_SECONDS)
     if not result:
         reasons = " ".join(entry.message for entry in result.logs())
         raise DeliveryFailed(reasons or f"{service.service_name} did not take the message.")

@@ -1,21 +1,29 @@
 """What a kind of destination provides. Sending runs in a thread of its own, so it uses no database."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import Literal
+from threading import Thread
+from typing import Literal, TypeVar
 
 from incidents.notifications.message import Message
 
+# For each wait on the network, and for all of a send.
 TIMEOUT_SECONDS = 10
+DEADLINE_SECONDS = 30
 
+T = TypeVar("T")
 SettingName = Literal["url", "secret", "recipient"]
 
 
 class DeliveryFailed(Exception):
-    def __init__(self, reason: str, *, permanent: bool = False, retry_after: float = 0) -> None:
+    def __init__(
+        self, reason: str, *, permanent: bool = False, retry_after: float = 0, reached: Sequence[str] = ()
+    ) -> None:
         super().__init__(reason)
         self.permanent = permanent
         self.retry_after = retry_after
+        self.reached = reached  # the recipients that got it all the same
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -27,6 +35,7 @@ class Envelope:
     secret: str
     recipient: str
     thread: str = ""  # of the message that it follows up
+    reached: Sequence[str] = ()  # the recipients that got it in an earlier attempt
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +44,7 @@ class Setting:
     help: str
     validate: Callable[[str], object] | None = None
     required: bool = True
+    fallback: str = ""  # the name of a Django setting that makes it optional
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +54,19 @@ class Kind:
     description: str
     settings: Mapping[SettingName, Setting]
     send: Callable[[Envelope, Message], str | None]  # returns the thread that replies can join, if any
+
+
+def within_deadline(send: Callable[[], T]) -> T:
+    """A reply that trickles in trips no timeout of any client library, so its thread is left behind."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(send())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    if not wait([outcome], DEADLINE_SECONDS).done:
+        raise DeliveryFailed(f"No complete answer within {DEADLINE_SECONDS} seconds.")
+    return outcome.result()

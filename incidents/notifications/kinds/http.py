@@ -1,15 +1,14 @@
 """Posting JSON, and telling the failures that are worth a retry from the rest."""
 
-import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
 import httpx
 from django.core.exceptions import ValidationError
 
 from incidents.notifications.kinds.base import TIMEOUT_SECONDS, DeliveryFailed
+from seenbefore.base.retries import retry_after
 
 MAX_REPLY_BYTES = 2**18
 _WORTH_A_RETRY = {408, 425, 429}
@@ -46,7 +45,7 @@ def post_json(url: str, body: bytes, headers: Mapping[str, str] | None = None) -
     raise DeliveryFailed(
         f"It answered {response.status_code} {response.reason_phrase}: {reply}".removesuffix(": "),
         permanent=not (response.is_server_error or response.status_code in _WORTH_A_RETRY),
-        retry_after=_retry_after(response.headers.get("Retry-After", "")),
+        retry_after=retry_after(response.headers.get("Retry-After", "")) or 0,
     )
 
 
@@ -59,14 +58,3 @@ def _start_of_reply(response: httpx.Response) -> str:
             if len(reply) > MAX_REPLY_BYTES or time.monotonic() > deadline:
                 break
     return reply[:MAX_REPLY_BYTES].decode(errors="replace")
-
-
-def _retry_after(header: str) -> float:
-    """Seconds, or a date."""
-    try:
-        return seconds if math.isfinite(seconds := float(header)) else 0
-    except ValueError:
-        try:
-            return parsedate_to_datetime(header).timestamp() - time.time()
-        except (ValueError, OverflowError):
-            return 0

@@ -4,27 +4,44 @@ import json
 from html import escape
 from urllib.parse import quote
 
+from django.conf import settings
+
 from incidents.notifications.kinds.base import DeliveryFailed, Envelope, Kind, Setting
 from incidents.notifications.kinds.http import post_json, validate_url
 from incidents.notifications.message import Message, defused
 
 API_URL = "https://slack.com/api"
 MAX_SECTION_LENGTH = 3000
-_WORTH_A_RETRY = {"ratelimited", "rate_limited", "internal_error", "request_timeout", "service_unavailable"}
+MAX_FALLBACK_BYTES = 3000
+# By action id. incidents.slack hears the clicks.
+BUTTONS = {"confirm": "This is it", "reject": "Not this"}
+_WORTH_A_RETRY = set(
+    "fatal_error internal_error rate_limited ratelimited request_timeout service_unavailable".split()
+)
 
 Json = dict[str, object]
 
 
 def send_to_webhook(envelope: Envelope, message: Message) -> None:
-    post_json(envelope.url, json.dumps(_body(message)).encode())
+    post_json(envelope.url, json.dumps(message_body(message)).encode())
 
 
 def send_as_bot(envelope: Envelope, message: Message) -> str:
-    body = _body(message) | {"channel": envelope.recipient}
+    # The app's token goes only to the app's address.
+    api_url, token = (envelope.url or API_URL, envelope.secret)
+    if not token:
+        api_url, token = settings.SLACK_API_URL, settings.SLACK_BOT_TOKEN
+    if not token:
+        raise DeliveryFailed(
+            "It has no bot token, and SEENBEFORE_SLACK_BOT_TOKEN is not set.", permanent=True
+        )
+    # Slack tells only the app that posted a button of its clicks.
+    hears_clicks = bool(settings.SLACK_APP_TOKEN) and token == settings.SLACK_BOT_TOKEN
+    body = message_body(message, with_buttons=hears_clicks) | {"channel": envelope.recipient}
     if envelope.thread:
         body |= {"thread_ts": envelope.thread, "reply_broadcast": True}
-    url = f"{(envelope.url or API_URL).rstrip('/')}/chat.postMessage"
-    text = post_json(url, json.dumps(body).encode(), {"Authorization": f"Bearer {envelope.secret}"})
+    url = f"{api_url.rstrip('/')}/chat.postMessage"
+    text = post_json(url, json.dumps(body).encode(), {"Authorization": f"Bearer {token}"})
     try:
         reply = json.loads(text)
     except ValueError:
@@ -37,7 +54,7 @@ def send_as_bot(envelope: Envelope, message: Message) -> str:
     return envelope.thread or str(reply.get("ts", ""))
 
 
-def _body(message: Message) -> Json:
+def message_body(message: Message, *, with_buttons: bool = False) -> Json:
     """Words from alerts and tickets go in plain text, where `*` and `_` stay as they were written."""
     blocks: list[Json] = [{"type": "header", "text": _plain(message.headline, 150)}]
     if message.place:
@@ -47,12 +64,24 @@ def _body(message: Message) -> Json:
         blocks.append({"type": "context", "elements": [_markup(f"*{label}*")]})
         blocks.append({"type": "section", "text": _plain(part.shown)})
     blocks.append({"type": "section", "text": _markup(_link(message.url, message.invitation))})
+    if with_buttons and message.suggestion:
+        value = message.suggestion.signed()
+        buttons = [
+            {"type": "button", "action_id": action, "text": _plain(label), "value": value}
+            for action, label in BUTTONS.items()
+        ]
+        blocks.append({"type": "actions", "elements": buttons})
     return {
-        "text": _escaped(message.as_text()),
+        "text": escape(message.fitted(MAX_FALLBACK_BYTES), quote=False),
         "blocks": blocks,
         "unfurl_links": False,
         "unfurl_media": False,
     }
+
+
+def note_block(text: str, url: str, label: str) -> Json:
+    """Small print with a link."""
+    return {"type": "context", "elements": [_plain(text), _markup(_link(url, label))]}
 
 
 def _plain(text: str, length: int = MAX_SECTION_LENGTH) -> Json:
@@ -88,7 +117,11 @@ BOT = Kind(
     "Posts with a bot token, and puts a follow-up in the thread of the first message.",
     {
         "recipient": Setting("Channel", "Its ID, or a name such as #oncall. Invite the bot to it."),
-        "secret": Setting("Bot token", "It begins with xoxb- and needs the chat:write scope."),
+        "secret": Setting(
+            "Bot token",
+            "It begins with xoxb- and needs chat:write. If the Slack app is set up, leave it empty.",
+            fallback="SLACK_BOT_TOKEN",
+        ),
         "url": Setting("API address", f"Only if it is not {API_URL}.", validate_url, required=False),
     },
     send_as_bot,

@@ -9,8 +9,7 @@ from aiosmtpd.controller import Controller
 from django.db import connection
 from django.utils import timezone
 
-from incidents.notifications.attempts import GIVE_UP_AFTER
-from incidents.notifications.dispatch import dispatch
+from incidents.notifications.dispatch import GIVE_UP_AFTER, dispatch
 from incidents.notifications.models import Delivery
 from tests.support.alerts import fire, incoming
 from tests.support.chat import chat_server
@@ -137,7 +136,7 @@ def test_irc_gets_one_line(destination):
         assert dispatch_after(0).state == "sent"
         [line] = wait_for(lambda: said, "the line")
 
-    assert line.startswith("#oncall :Known: JobLaunchFailed matches OPS-7 | Cause:")
+    assert line.startswith("#oncall :Known: JobLaunchFailed on node-1 matches OPS-7 | Cause:")
     assert line.endswith(alert.get_absolute_url())
 
 

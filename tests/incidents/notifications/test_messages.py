@@ -28,7 +28,7 @@ def test_a_message_gives_verdict_cause_fix_ticket_reason_and_link(destination, c
     alert, post = sent(chat)
 
     for words in (
-        "Known: JobLaunchFailed matches OPS-7",
+        "Known: JobLaunchFailed on node-1 matches OPS-7",
         "Cause: “The root cause is that cpuset.mems",
         "Permanent fix: “Fixed by",
         "Ticket: OPS-7 Jobs cannot join their cpuset https://tracker.example.org/browse/OPS-7",

@@ -9,7 +9,7 @@ from incidents.alerts.rechecking import recheck_recent
 from incidents.lessons.models import Lesson, LessonKind
 from incidents.notifications.dispatch import dispatch
 from incidents.notifications.models import Delivery
-from incidents.notifications.planning import QUIET_TIME, plan_deliveries
+from incidents.notifications.outbox import QUIET_TIME, plan_deliveries
 from incidents.storage import withdraw
 from tests.support.alerts import STARTED, cpuset_ticket, fire, incoming, unexplained
 from tests.support.tickets import add
@@ -118,7 +118,7 @@ def test_a_newly_explained_alert_gets_one_follow_up_in_its_thread(destination, i
     first, follow_up = (post.json for post in chat.posts)
     assert "thread_ts" not in first
     assert follow_up["thread_ts"] == "1700000000.000100"
-    assert follow_up["text"].startswith("Update. Known: JobLaunchFailed matches OPS-9")
+    assert follow_up["text"].startswith("Update. Known: JobLaunchFailed on node-")
 
 
 def test_a_message_whose_ticket_was_withdrawn_meanwhile_is_dropped(destination, incident, chat):

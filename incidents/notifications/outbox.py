@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from hashlib import blake2b
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from incidents.alerts.models import Alert, AlertQuerySet, Lane, Match, News
+from incidents.alerts.models import VERDICT_RANKS, Alert, AlertQuerySet, AlertStatus, Lane, Match, News
 from incidents.notifications.models import Delivery, DeliveryState, Destination, Purpose
 
 STEP_SIZE = 250
@@ -36,6 +37,8 @@ def plan_deliveries() -> bool:
             alerts_with_news().locked().defer("annotations", "pasted").prefetch_related("match")[:STEP_SIZE]
         )
         heeded = [alert for alert in alerts if alert.is_firing and not alert.ignored]
+        # The best answer first, so that it can stand for the lesser ones of like alerts.
+        heeded.sort(key=lambda alert: -alert.match.strength if alert.match else 0)
         for destination in destinations:
             plan = _Plan(destination, timezone.now())
             for alert in filter(destination.wants, heeded):
@@ -44,6 +47,31 @@ def plan_deliveries() -> bool:
             plan.save()
         Alert.objects.filter(pk__in=[alert.pk for alert in alerts]).update(news="")
     return True
+
+
+def unsent(destination: Destination) -> QuerySet[Delivery]:
+    """The failed messages that still matter: an alert of theirs is firing, and nothing was said since."""
+    firing = Alert.objects.filter(deliveries=OuterRef("pk"), status=AlertStatus.FIRING, ignored=False)
+    later = destination.deliveries.filter(pk__gt=OuterRef("pk"), likeness=OuterRef("likeness"))
+    return destination.deliveries.filter(
+        Exists(firing),
+        ~Exists(later.exclude(state=DeliveryState.DROPPED)),
+        state=DeliveryState.FAILED,
+        purpose__in=(Purpose.ANSWER, Purpose.FOLLOW_UP),
+    )
+
+
+@transaction.atomic
+def resend(destination: Destination) -> int:
+    """For a destination that was mended. Returns how many failed messages wait again, within its limit."""
+    now = timezone.now()
+    destination.deliveries.filter(state=DeliveryState.PENDING, attempts__gt=0).update(due=now)
+    newest = list(
+        unsent(destination).order_by("-pk").values_list("pk", flat=True)[: destination.message_limit]
+    )
+    return Delivery.objects.filter(pk__in=newest, state=DeliveryState.FAILED).update(
+        state=DeliveryState.PENDING, attempts=0, created=now, last_joined=now, due=now
+    )
 
 
 def group_digest(alert: Alert) -> str:
@@ -60,7 +88,7 @@ class _Plan:
         self.now = now
         self.recent = list(
             destination.deliveries.filter(
-                state__in=(DeliveryState.PENDING, DeliveryState.SENT),
+                Q(state__in=(DeliveryState.PENDING, DeliveryState.SENT)) | ~Q(reached=[]),
                 created__gt=now - REMINDER_TIME,
                 last_joined__gt=now - QUIET_TIME,
             ).exclude(purpose=Purpose.TEST)
@@ -69,8 +97,20 @@ class _Plan:
 
     def cover(self, alert: Alert, match: Match) -> None:
         group = group_digest(alert)
-        said = next((delivery for delivery in self.recent if _says(delivery, group, match)), None)
+        said = next((delivery for delivery in self.recent if self._says(delivery, group, match)), None)
         self.joined[said or self._overflow() or self._announce(alert, group, match)].append(alert)
+
+    def _says(self, delivery: Delivery, group: str, match: Match) -> bool:
+        is_alike = delivery.likeness == match.likeness
+        if delivery.group != group and not is_alike:
+            return False
+        # In a storm only a few alerts get their logs collected, and the others have lesser answers.
+        is_lesser = VERDICT_RANKS[match.verdict] < VERDICT_RANKS.get(delivery.verdict, 0)
+        if is_alike and is_lesser and delivery.created > self.now - LIMIT_PERIOD:
+            return True
+        if match.problem_id is None:
+            return delivery.verdict == match.verdict and delivery.alert_name == match.alert_name
+        return delivery.problem_id == match.problem_id and delivery.strength >= match.strength
 
     def _overflow(self) -> Delivery | None:
         """Past the limit, one notice stands for all further answers."""
@@ -81,8 +121,10 @@ class _Plan:
         return notices[0] if notices else self._create(purpose=Purpose.OVERFLOW)
 
     def _announce(self, alert: Alert, group: str, match: Match) -> Delivery:
+        # A destination that was not told of the first answer has nothing to update.
+        is_update = alert.news == News.BETTER_ANSWER and self._has_heard_of(alert, group, match)
         return self._create(
-            purpose=Purpose.FOLLOW_UP if alert.news == News.BETTER_ANSWER else Purpose.ANSWER,
+            purpose=Purpose.FOLLOW_UP if is_update else Purpose.ANSWER,
             due=self.now + GATHERING_TIME if alert.lane == Lane.BULK else self.now,
             alert_name=alert.name,
             group=group,
@@ -91,6 +133,12 @@ class _Plan:
             problem_id=match.problem_id,
             strength=match.strength,
         )
+
+    def _has_heard_of(self, alert: Alert, group: str, match: Match) -> bool:
+        about_it = Q(alerts=alert) | Q(
+            Q(group=group) | Q(likeness=match.likeness), last_joined__gte=alert.received
+        )
+        return self.destination.deliveries.filter(about_it, state=DeliveryState.SENT).exists()
 
     def _create(self, **fields: object) -> Delivery:
         self.recent.append(self.destination.deliveries.create(**fields))
@@ -102,11 +150,3 @@ class _Plan:
             delivery.alert_count += len(alerts)
             delivery.last_joined = self.now
             delivery.save(update_fields=["alert_count", "last_joined"])
-
-
-def _says(delivery: Delivery, group: str, match: Match) -> bool:
-    if delivery.group != group and delivery.likeness != match.likeness:
-        return False
-    if match.problem_id is None:
-        return delivery.verdict == match.verdict and delivery.alert_name == match.alert_name
-    return delivery.problem_id == match.problem_id and delivery.strength >= match.strength
