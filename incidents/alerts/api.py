@@ -29,13 +29,20 @@ class AlertSerializer(serializers.ModelSerializer[Alert]):
     ambiguous = serializers.BooleanField(source="answer.ambiguous", default=False)
     runbook = IncidentReferenceSerializer(source="answer.runbook", allow_null=True)
     matches = CandidateSerializer(source="answer.matches", many=True, default=list)
+    collecting = serializers.BooleanField(
+        help_text="True until its collectors have ended and it was matched with what they brought."
+    )
+    deciding_lines = serializers.ListField(
+        source="answer.deciding_lines", child=serializers.CharField(), default=list
+    )
+    no_error_found = serializers.BooleanField(source="answer.no_error_found", default=False)
 
     class Meta:
         model = Alert
         fields = [
             *"id url sender fingerprint status name labels annotations generator_url".split(),
             *"starts_at ends_at received last_seen matched_at likeness ignored".split(),
-            *"verdict ambiguous runbook matches".split(),
+            *"verdict ambiguous runbook matches collecting deciding_lines no_error_found".split(),
         ]
 
     def get_url(self, alert: Alert) -> str:

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
+from hashlib import blake2b
 from typing import Any
 
 from django.db import models
@@ -10,15 +13,34 @@ from django.urls import reverse
 from django.utils import timezone
 
 from incidents.analysis.query import Query
-from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Verdict, best_quotes
+from incidents.analysis.subject import Subject, subject_of
+from incidents.matching.answer import (
+    Answer,
+    Candidate,
+    Evidence,
+    EvidenceKind,
+    OtherError,
+    Verdict,
+    best_quotes,
+)
 from incidents.models import Incident, Problem
 from incidents.models.fields import choices
 
 VERDICT_RANKS: dict[str, int] = {Verdict.NEW: 0, Verdict.POSSIBLE: 1, Verdict.KNOWN: 2}
+# Alerts that were seen this lately are matched again when tickets or lessons change.
+RECENT = timedelta(days=3)
+
+
+def line_digest(line: str) -> str:
+    return blake2b(line.strip().encode(errors="replace"), digest_size=8).hexdigest()
 
 
 class Match(models.Model):
-    """An answer that like alerts share. It holds no quote, so withdrawn text vanishes from it."""
+    """An answer that like alerts share.
+
+    It holds no quote and no log line. So withdrawn text vanishes from it, and each alert shows only
+    lines that it has itself.
+    """
 
     key = models.CharField(max_length=32, help_text="Alerts with this sharing key may take this answer.")
     likeness = models.CharField(max_length=40)
@@ -34,6 +56,9 @@ class Match(models.Model):
     )
     had_quotes = models.BooleanField(default=False, help_text="Whether that problem had a cause or remedy.")
     runbook = models.ForeignKey(Incident, models.SET_NULL, null=True, related_name="+")
+    deciding_lines = models.JSONField(default=list, help_text="The `line_digest` of each.")
+    other_errors = models.JSONField(default=list, help_text="Pairs of a `line_digest` and an incident's id.")
+    no_error_found = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now, db_index=True)
     outdated = models.BooleanField(default=False, help_text="Something was taught since.")
 
@@ -45,6 +70,7 @@ class Match(models.Model):
         return f"{self.verdict} for {self.alert_name}"
 
     def answer(self) -> Answer:
+        """Without log lines, which `Alert.answer` has."""
         return answers([self])[self.pk]
 
     @property
@@ -106,6 +132,7 @@ def answers(matches: Iterable[Match]) -> dict[int, Answer]:
             candidates[pk],
             runbooks.get(match.runbook_id),
             match.ambiguous and pk in led,
+            no_error_found=match.no_error_found,
         )
         for pk, match in by_id.items()
     }
@@ -129,7 +156,26 @@ class News(models.TextChoices):
     BETTER_ANSWER = "better"
 
 
+class Collection(models.TextChoices):
+    """How far the collectors are with an alert. It is empty if none serves the alert."""
+
+    DUE = "due"
+    READING = "reading"
+    MATCHING = "matching"  # they have ended, and what they brought waits for a worker
+    DONE = "done"
+    SKIPPED = "skipped"  # in a storm or past the budget: they run when someone opens the alert
+
+
+COLLECTING = (Collection.DUE, Collection.READING, Collection.MATCHING)
+
+
 class AlertQuerySet(models.QuerySet["Alert"]):
+    def recent(self) -> "AlertQuerySet":
+        return self.filter(last_seen__gte=timezone.now() - RECENT)
+
+    def collecting(self) -> "AlertQuerySet":
+        return self.filter(collection__in=COLLECTING)
+
     def firing(self) -> "AlertQuerySet":
         return self.filter(status=AlertStatus.FIRING)
 
@@ -156,8 +202,18 @@ class Alert(models.Model):
     generator_url = models.TextField(blank=True)
     group = models.JSONField(default=dict, help_text="receiver, groupKey, groupLabels and externalURL.")
     pasted = models.TextField(blank=True, help_text="Output that a person added to help decide.")
+    collected = models.TextField(blank=True, help_text="What collectors brought, less the routine lines.")
+    collection = models.CharField(max_length=10, blank=True, choices=Collection)
+    sample = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="The like alert of its storm whose logs were collected instead of its own.",
+    )
 
-    likeness = models.CharField(max_length=40, blank=True, help_text="Without what was pasted.")
+    likeness = models.CharField(max_length=40, blank=True, help_text="Without its log.")
     ignored = models.BooleanField(default=False, help_text="Noise: matched, but never announced.")
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="alerts", db_index=False)
     verdict = models.CharField(
@@ -194,6 +250,8 @@ class Alert(models.Model):
             models.Index(fields=["match", "starts_at", "id"], name="alert_match"),
             models.Index(fields=["lane", "id"], condition=models.Q(pending=True), name="alert_pending"),
             models.Index(fields=["id"], condition=~models.Q(news=""), name="alert_news"),
+            models.Index(fields=["collection", "id"], name="alert_collection"),
+            models.Index(fields=["sample"], condition=models.Q(sample__isnull=False), name="alert_sample"),
         ]
 
     def __str__(self) -> str:
@@ -210,16 +268,55 @@ class Alert(models.Model):
     def is_firing(self) -> bool:
         return self.status == AlertStatus.FIRING
 
+    @property
+    def collecting(self) -> bool:
+        return self.collection in COLLECTING
+
+    @property
+    def subject(self) -> Subject:
+        return subject_of(self.labels)
+
+    @property
+    def log(self) -> str:
+        """The evidence besides its own words. What a person pasted is the latest word, so it comes last."""
+        return "\n".join(part for part in (self.collected, self.pasted) if part)
+
     def query(self) -> Query:
-        return Query.from_alert(self.labels, self.annotations, self.pasted)
+        return Query.from_alert(self.labels, self.annotations, self.log)
 
     @cached_property
     def answer(self) -> Answer | None:
         """Read once per instance. For many alerts, call `load_answers` first."""
-        return self.match.answer() if self.match else None
+        return _own_answers([self])[0]
 
 
 def load_answers(alerts: Sequence[Alert]) -> None:
-    by_match = answers(alert.match for alert in alerts if alert.match)
-    for alert in alerts:
-        alert.answer = by_match[alert.match.pk] if alert.match else None
+    for alert, answer in zip(alerts, _own_answers(alerts), strict=True):
+        alert.answer = answer
+
+
+def _own_answers(alerts: Sequence[Alert]) -> list[Answer | None]:
+    matches = [alert.match for alert in alerts if alert.match]
+    shared = answers(matches)
+    explaining = {pk for match in matches for _, pk in match.other_errors if pk}
+    incidents = Incident.objects.select_related("source").in_bulk(explaining)
+    return [
+        _with_lines(shared[alert.match.pk], alert.match, alert, incidents) if alert.match else None
+        for alert in alerts
+    ]
+
+
+def _with_lines(answer: Answer, match: Match, alert: Alert, incidents: dict[int, Incident]) -> Answer:
+    if not (match.deciding_lines or match.other_errors):
+        return answer
+    text = "\n".join([*alert.annotations.values(), alert.log])
+    lines = {line_digest(line): line.strip() for line in text.splitlines()}
+    return replace(
+        answer,
+        deciding_lines=tuple(lines[digest] for digest in match.deciding_lines if digest in lines),
+        other_errors=tuple(
+            OtherError(lines[digest], incidents.get(pk))
+            for digest, pk in match.other_errors
+            if digest in lines
+        ),
+    )

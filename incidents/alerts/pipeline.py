@@ -8,10 +8,10 @@ from datetime import timedelta
 
 from django.db import Error as DatabaseError
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Case, F, Value, When
 from django.utils import timezone
 
-from incidents.alerts.answering import (
+from incidents.alerts.answers import (
     Outcome,
     alerts_answered,
     fresh_match,
@@ -19,25 +19,24 @@ from incidents.alerts.answering import (
     knowledge_changed,
     shared_match,
 )
-from incidents.alerts.models import Alert, AlertQuerySet, Lane
-from incidents.alerts.sharing import sharing_key
-from incidents.lessons.rules import Pins
+from incidents.alerts.models import Alert, AlertQuerySet, Collection, Lane
+from incidents.alerts.sharing import SharingKeys
+from seenbefore.base.leases import Lease
 
 logger = logging.getLogger(__name__)
 
 BATCH_SIZES = {Lane.SINGLE: 50, Lane.BULK: 250}
 # Then a batch records what it has and frees the rest, so its lease is never close to running out.
 BATCH_SECONDS = {Lane.SINGLE: 0.25, Lane.BULK: 1.0}
-LEASE = timedelta(seconds=20)
+LEASE = Lease("leased_until", timedelta(seconds=20))
 # In a backfill, tickets change before a match can be shared. A worker that is behind overlooks
-# changes this recent, and the recheck makes up for it.
+# changes this recent, and `refresh_stale_answers` makes up for it.
 OVERLOOKED_WHEN_BEHIND = timedelta(seconds=30)
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 
 
 def claimable(lane: Lane) -> AlertQuerySet:
-    free = Q(leased_until=None) | Q(leased_until__lt=timezone.now())
-    return Alert.objects.filter(free, pending=True, lane=lane)
+    return Alert.objects.filter(LEASE.free(), pending=True, lane=lane)
 
 
 def match_batch(lane: Lane) -> bool:
@@ -63,8 +62,7 @@ class Batch:
         self.knowledge = knowledge_changed()
         if is_full:
             self.knowledge = min(self.knowledge, timezone.now() - OVERLOOKED_WHEN_BEHIND)
-        self.pins = Pins.load()
-        self.likenesses: dict[str, str] = {}
+        self.keys = SharingKeys()
         self.outcomes: dict[str, Outcome] = {}
         self.kept: dict[int, Outcome] = {}
         self.takers: dict[Outcome, list[Alert]] = defaultdict(list)
@@ -79,7 +77,7 @@ class Batch:
         with transaction.atomic():
             free = claimable(lane).select_for_update(skip_locked=True).order_by("pk")
             ids = list(free.values_list("pk", flat=True)[: BATCH_SIZES[lane]])
-            Alert.objects.filter(pk__in=ids).update(claim=token, leased_until=timezone.now() + LEASE)
+            LEASE.take(Alert.objects.filter(pk__in=ids), claim=token)
         return cls(token, ids, is_full=len(ids) == BATCH_SIZES[lane]) if ids else None
 
     def work(self, seconds: float) -> None:
@@ -98,9 +96,9 @@ class Batch:
 
     def _outcome(self, alert: Alert) -> Outcome:
         query = alert.query()
-        key = sharing_key(query, self.pins, self.likenesses)
+        key = self.keys.of(query)
         if alert.match and alert.match.key == key and not alert.match.outdated:
-            # Only a number in its text has changed.
+            # Nothing that matching reads has changed.
             return self.kept.setdefault(alert.match.pk, Outcome(alert.match))
         if key not in self.outcomes:
             self.outcomes[key] = shared_match(key, self.knowledge) or fresh_match(alert, query, key)
@@ -115,11 +113,16 @@ class Batch:
             self.held.update(claim="", leased_until=None)
 
     def _record(self, held: set[int]) -> None:
+        collection = Case(
+            When(collection=Collection.MATCHING, then=Value(Collection.DONE)), default=F("collection")
+        )
         for outcome, takers in self.takers.items():
             if ids := [alert.pk for alert in takers if alert.pk in held]:
                 earlier = {alert.match for alert in takers}
                 rows = Alert.objects.filter(pk__in=ids)
-                give(outcome, rows, earlier, pending=False, claim="", leased_until=None)
+                give(
+                    outcome, rows, earlier, pending=False, claim="", leased_until=None, collection=collection
+                )
         self.held.filter(pk__in=self.failed).update(
             claim="", leased_until=timezone.now() + PAUSE_AFTER_FAILURE
         )

@@ -7,7 +7,6 @@ from celery import shared_task
 from incidents.alerts import upkeep
 from incidents.alerts.models import Lane
 from incidents.alerts.pipeline import BATCH_SIZES, claimable, match_batch
-from incidents.alerts.rechecking import recheck_recent
 from seenbefore.base.queueing import enqueue
 
 # Each task queues its successor, so this many workers share a storm from its start. The sweep adds more.
@@ -52,11 +51,12 @@ def sweep_alerts() -> None:
 
 @shared_task
 def recheck_alerts() -> None:
-    recheck_recent()
+    upkeep.refresh_stale_answers()
 
 
 @shared_task
 def tidy_alerts() -> None:
     upkeep.expire_silent_alerts()
+    upkeep.give_up_collections()
     upkeep.retract_verdicts_without_ticket()
     upkeep.delete_unused_matches()

@@ -11,8 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from incidents.alerts.episodes import receive
 from incidents.alerts.payload import MAX_ALERTS, Malformed, TooManyAlerts, read_payload
-from incidents.alerts.receiving import receive
 from seenbefore.accounts.api import TokenAuthentication
 from seenbefore.accounts.models import ApiToken, Scope
 from seenbefore.base.api import TooLarge

@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
+from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
-from incidents.alerts.receiving import receive
 from tests.support.tickets import ticket
 
 STARTED = datetime(2026, 3, 9, 3, 12, tzinfo=UTC)

@@ -1,6 +1,6 @@
 import pytest
 
-from incidents.alerts.receiving import receive
+from incidents.alerts.episodes import receive
 from tests.support.alerts import cpuset_ticket, fire, incoming, unexplained
 from tests.support.tickets import add
 

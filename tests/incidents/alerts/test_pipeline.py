@@ -6,8 +6,9 @@ import time_machine
 from django.utils import timezone
 
 from incidents.alerts import tasks
-from incidents.alerts.answering import match_now
-from incidents.alerts.models import Alert, Lane, Match, News
+from incidents.alerts.answers import match_now
+from incidents.alerts.episodes import receive
+from incidents.alerts.models import RECENT, Alert, Lane, Match, News
 from incidents.alerts.pipeline import (
     BATCH_SIZES,
     LEASE,
@@ -16,10 +17,9 @@ from incidents.alerts.pipeline import (
     match_batch,
     match_pending,
 )
-from incidents.alerts.receiving import receive
-from incidents.alerts.rechecking import BACKFILL_INTERVAL, RECENT, SETTLING_TIME, recheck_recent
-from incidents.alerts.rematching import rematch
+from incidents.alerts.rematch import rematch
 from incidents.alerts.tasks import sweep_alerts, tidy_alerts
+from incidents.alerts.upkeep import BACKFILL_INTERVAL, SETTLING_TIME, refresh_stale_answers
 from incidents.lessons.models import Lesson, LessonKind
 from incidents.storage import withdraw
 from tests.support.alerts import CPUSET_ERROR, cpuset_ticket, fire, incoming, unexplained
@@ -64,6 +64,7 @@ def test_alerts_that_differ_only_in_pod_host_or_number_share_one_match():
     ],
 )
 def test_clearly_different_alerts_do_not_share(other):
+    add(ticket("OPS-1", "The queue grows on every db host"))
     fire(incoming("Slow", "The queue is growing."), other)
 
     assert Match.objects.count() == 2
@@ -76,7 +77,8 @@ def fall_behind():
     return Alert.objects.get(labels__instance="node-100")
 
 
-def test_a_worker_that_is_behind_shares_a_match_across_new_tickets_until_the_recheck():
+def test_a_worker_that_is_behind_shares_a_match_across_new_tickets_until_the_refresh():
+    add(ticket("OPS-1", "Order a spare node", "For the lab."))
     first = fire(incoming())
     add(cpuset_ticket())
 
@@ -84,7 +86,7 @@ def test_a_worker_that_is_behind_shares_a_match_across_new_tickets_until_the_rec
     assert (later.match, later.verdict) == (first.match, "new")
 
     with after(SETTLING_TIME):
-        recheck_recent()
+        refresh_stale_answers()
     later.refresh_from_db()
     assert later.verdict == "known"
 
@@ -123,7 +125,7 @@ def test_the_next_alert_sees_a_ticket_that_has_just_arrived():
 def test_a_repeat_keeps_its_answer_unless_it_says_something_else():
     add(cpuset_ticket())
     first = fire(incoming(description="3 jobs failed.")).match
-    add(ticket())
+    add(ticket("OPS-1", "The printer is out of paper", "Order more."))
 
     assert fire(incoming(description="4 jobs failed.")).match == first
     assert fire(incoming(description=CPUSET_ERROR)).verdict == "known"
@@ -152,7 +154,7 @@ def test_a_dead_workers_alerts_are_taken_over_and_its_late_answer_is_void():
     stalled.work(seconds=10)
     assert not match_batch(Lane.SINGLE)
 
-    with after(LEASE):
+    with after(LEASE.duration):
         match_pending()
     stalled.record()
 
@@ -231,12 +233,12 @@ def test_a_new_ticket_explains_recent_alerts_once_the_tickets_settle():
     fire(incoming(), incoming(instance="node-2", firing=False))
     Alert.objects.update(news="")
     add(cpuset_ticket())
-    recheck_recent()
+    refresh_stale_answers()
     assert not Alert.objects.filter(verdict="known").exists()
 
     with after(SETTLING_TIME):
-        recheck_recent()
-        recheck_recent()
+        refresh_stale_answers()
+        refresh_stale_answers()
 
     assert Match.objects.count() == 2
     assert set(Alert.objects.values_list("status", "verdict", "news")) == {
@@ -245,11 +247,24 @@ def test_a_new_ticket_explains_recent_alerts_once_the_tickets_settle():
     }
 
 
+def test_an_alert_that_cannot_be_matched_again_keeps_its_answer_and_holds_up_no_other(caplog):
+    fire(unexplained(), incoming())
+    Alert.objects.filter(name="CertificateExpiresSoon").update(annotations=["not", "a", "mapping"])
+    add(cpuset_ticket())
+
+    with after(SETTLING_TIME):
+        refresh_stale_answers()
+        refresh_stale_answers()
+
+    assert sorted(Alert.objects.values_list("verdict", flat=True)) == ["known", "new"]
+    assert caplog.text.count("could not be matched again") == 1
+
+
 def test_during_a_backfill_only_firing_alerts_are_matched_again():
     fire(incoming(), incoming(instance="node-2", firing=False))
     with time_machine.travel(timezone.now() + 2 * BACKFILL_INTERVAL, tick=False):
         add(cpuset_ticket())
-        recheck_recent()
+        refresh_stale_answers()
 
     assert Alert.objects.get(verdict="known").is_firing
 

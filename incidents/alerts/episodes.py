@@ -7,12 +7,13 @@ from itertools import pairwise
 from operator import attrgetter
 
 from django.db import IntegrityError, connection, transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from incidents.alerts.incoming import IncomingAlert, fingerprint_of, web_link, without_secrets
 from incidents.alerts.models import Alert, AlertStatus, Lane
 from incidents.alerts.tasks import announce_arrivals
-from incidents.lessons.ignoring import IgnoreRules
+from incidents.lessons.rules import IgnoreRules
 from incidents.storage.bulk import insert_objects
 
 # Webhooks with more alerts than this are matched on the bulk queue.
@@ -21,8 +22,14 @@ ALERTS_PER_TRANSACTION = 1000
 INSERT_ATTEMPTS = 4
 # How long after a lone resolution a firing report still counts as having been overtaken by it.
 OVERTAKING_TIME = timedelta(minutes=10)
+# Replicas of Prometheus evaluate a rule up to an interval apart, so each has its own start for one episode.
+REPLICA_LAG = timedelta(minutes=1)
+CLOCK_SKEW = timedelta(minutes=10)
 
-_STATE = ("status", "ends_at", "seen_firing")
+# Sent with `alerts`, not yet stored, so that collectors can set the `collection` of those that they serve.
+alerts_arriving = Signal()
+
+_STATE = ("starts_at", "status", "ends_at", "seen_firing")
 _REWORDING = ("annotations", "pending", "lane", "claim", "leased_until")
 
 
@@ -37,6 +44,7 @@ def receive(sender: str, alerts: Sequence[IncomingAlert], group: Mapping[str, ob
     noise = IgnoreRules.load()
     for report in reports:
         report.ignored = noise.covers(report.labels)
+    alerts_arriving.send(Alert, alerts=reports)
     new = pending = 0
     for start in range(0, len(reports), ALERTS_PER_TRANSACTION):
         changes = _store(sender, reports[start : start + ALERTS_PER_TRANSACTION], now)
@@ -79,10 +87,10 @@ def _store(sender: str, reports: list[Alert], now: datetime, attempts: int = INS
 def _relevant_episodes(sender: str, reports: list[Alert]) -> list[Alert]:
     """Those that are open, and those no older than a report: not the whole history of a flapping alert."""
     fingerprints = {report.fingerprint for report in reports}
-    earliest = min(report.starts_at or report.received for report in reports)
+    earliest = min(report.starts_at or report.received for report in reports) - REPLICA_LAG
     # Written out, as building it would take a sixth of a small webhook's time. It locks as `locked` does.
     sql = f"""
-        SELECT id, fingerprint, starts_at, received, {", ".join((*_STATE, *_REWORDING))} FROM alerts_alert
+        SELECT id, fingerprint, received, {", ".join((*_STATE, *_REWORDING))} FROM alerts_alert
         WHERE sender = %s AND fingerprint IN ({", ".join(["%s"] * len(fingerprints))})
         AND (starts_at >= %s OR ends_at IS NULL)
         ORDER BY id {"FOR UPDATE" if connection.features.has_select_for_update else ""}"""
@@ -106,10 +114,14 @@ class _Changes:
         episodes = self.episodes[report.fingerprint]
         if not report.starts_at:
             report.starts_at = next((start for start, e in episodes.items() if e.is_firing), self.now)
-        episode = episodes.setdefault(report.starts_at, report)
-        if episode is report:
+        episode = episodes.get(report.starts_at) or self._restated_episode(episodes, report)
+        if episode is None:
+            episodes[report.starts_at] = report
             self.new.append(report)
             return
+        if report.starts_at < episode.starts_at:
+            episodes[report.starts_at] = episodes.pop(episode.starts_at)
+            episode.starts_at = report.starts_at
         self._update_status(episode, report)
         if episode.pk is None:
             return
@@ -118,6 +130,28 @@ class _Changes:
             episode.annotations, episode.lane = report.annotations, report.lane
             episode.pending, episode.claim, episode.leased_until = True, "", None
             self.reworded.add(episode)
+
+    def _restated_episode(self, episodes: dict[datetime, Alert], report: Alert) -> Alert | None:
+        """The episode that the report is about although it gives another start."""
+        start = report.starts_at
+        before = episodes.get(max((other for other in episodes if other < start), default=start))
+        after = episodes.get(min((other for other in episodes if other > start), default=start))
+        if before and before.is_firing and start > self.now + CLOCK_SKEW:
+            return before
+        if (
+            before
+            and start - before.starts_at < REPLICA_LAG
+            and (not before.ends_at or start < before.ends_at)
+        ):
+            return before
+        # Of the replicas that report one alert, Alertmanager keeps the earliest start.
+        if (
+            after
+            and after.is_firing
+            and (not report.ends_at or report.ends_at > min(after.starts_at, after.received))
+        ):
+            return after
+        return None
 
     def _update_status(self, episode: Alert, report: Alert) -> None:
         was_overtaken = not episode.seen_firing and self.now - episode.received < OVERTAKING_TIME

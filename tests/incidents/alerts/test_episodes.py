@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 from itertools import permutations
 
@@ -7,14 +8,15 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from incidents.alerts.episodes import receive
 from incidents.alerts.models import Alert
-from incidents.alerts.receiving import receive
 from incidents.alerts.upkeep import EXPIRY, expire_silent_alerts
 from incidents.lessons.models import Lesson, LessonKind
 from tests.support.alerts import STARTED, incoming
 
 pytestmark = pytest.mark.django_db
 LATER = STARTED + timedelta(hours=1)
+ENDED = replace(incoming(firing=False), ends_at=STARTED + timedelta(minutes=5))
 
 
 def statuses_after(*reports):
@@ -41,17 +43,35 @@ def test_firing_and_resolved_may_arrive_in_any_order(reports):
     assert statuses_after(*reports) == ["resolved"]
 
 
-@pytest.mark.parametrize(
-    "reports", list(permutations([incoming(), incoming(firing=False), incoming(starts_at=LATER)]))
-)
+@pytest.mark.parametrize("reports", list(permutations([ENDED, incoming(starts_at=LATER)])))
 def test_only_the_newest_episode_fires_in_any_order(reports):
-    assert statuses_after(*reports) == ["resolved", "firing"]
-
-
-@pytest.mark.parametrize("reports", list(permutations([incoming(), incoming(starts_at=LATER)])))
-def test_a_newer_episode_closes_an_older_one_that_never_resolved(reports):
     assert statuses_after(*reports, incoming()) == ["resolved", "firing"]
+
+
+def test_a_newer_episode_closes_an_older_one_that_never_resolved():
+    assert statuses_after(incoming(), incoming(starts_at=LATER), incoming()) == ["resolved", "firing"]
     assert Alert.objects.get(starts_at=STARTED).ends_at == LATER
+
+
+@pytest.mark.parametrize(("firing", "status"), [(True, "firing"), (False, "resolved")])
+def test_an_episode_follows_alertmanager_to_an_earlier_start(firing, status):
+    assert statuses_after(incoming(starts_at=LATER), incoming(firing=firing)) == [status]
+    assert Alert.objects.get().starts_at == STARTED
+
+
+def test_a_pair_that_heard_different_replicas_reports_one_episode():
+    lagging = STARTED + timedelta(seconds=20)
+
+    assert statuses_after(incoming(), incoming(starts_at=lagging), incoming()) == ["firing"]
+    assert statuses_after(ENDED, replace(ENDED, starts_at=lagging)) == ["resolved"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_report_dated_next_year_leaves_the_live_episode_firing(order):
+    reports = [incoming(), incoming(starts_at=timezone.now() + timedelta(days=365))][::order]
+
+    assert statuses_after(*reports, *reports) == ["firing"]
+    assert statuses_after(incoming(firing=False)) == ["resolved"]
 
 
 def test_an_episode_reopens_when_its_sender_comes_back():

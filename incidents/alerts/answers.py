@@ -18,10 +18,10 @@ from incidents.alerts.models import (
     MatchCandidate,
     MatchSignature,
     News,
+    line_digest,
 )
-from incidents.alerts.sharing import sharing_key
+from incidents.alerts.sharing import SharingKeys
 from incidents.analysis.query import Query
-from incidents.lessons.rules import Pins
 from incidents.matching.answer import Answer, Quotes, Verdict
 from incidents.matching.matcher import match as find_answer
 from incidents.models import Incident
@@ -29,7 +29,7 @@ from incidents.models import Incident
 # Bounds the effect of what moves no ticket's date, such as new term statistics.
 SHARING_TIME = timedelta(minutes=10)
 
-# Sent once alerts have `news`.
+# Sent once alerts have `news`, or are no longer collecting.
 alerts_answered = Signal()
 
 
@@ -69,20 +69,30 @@ def fresh_match(alert: Alert, query: Query, key: str) -> Outcome:
     began = timezone.now()
     answer = find_answer(query)
     leader = answer.matches[0] if answer.matches and answer.verdict != Verdict.NEW else None
+    bare = Query.from_alert(alert.labels, alert.annotations) if alert.log else query
     match = Match(
         key=key,
-        likeness=Query.from_alert(alert.labels, alert.annotations).likeness
-        if alert.pasted
-        else query.likeness,
+        likeness=bare.likeness,
         alert_name=alert.name,
         verdict=answer.verdict,
         ambiguous=answer.ambiguous,
         problem=leader.problem if leader else None,
         had_quotes=leader is not None and leader.quotes != Quotes(),
         runbook=answer.runbook,
+        deciding_lines=[_digest_within(query, line) for line in answer.deciding_lines],
+        other_errors=[
+            (_digest_within(query, error.line), error.incident.pk if error.incident else None)
+            for error in answer.other_errors
+        ],
+        no_error_found=answer.no_error_found,
         created=began,
     )
     return Outcome(match, answer, frozenset(sighting.signature.fingerprint for sighting in query.sightings))
+
+
+def _digest_within(query: Query, part: str) -> str:
+    """Of the last whole line that holds the part."""
+    return line_digest(next((line for line in reversed(query.text.splitlines()) if part in line), part))
 
 
 def shared_match(key: str, knowledge: datetime) -> Outcome | None:
@@ -117,7 +127,7 @@ def give(outcome: Outcome, alerts: AlertQuerySet, earlier: Iterable[Match | None
 def match_now(alert: Alert) -> Match:
     """Match it afresh in this process, as after a change to `pasted`, which must be saved already."""
     query = alert.query()
-    outcome = fresh_match(alert, query, sharing_key(query, Pins.load()))
+    outcome = fresh_match(alert, query, SharingKeys().of(query))
     with transaction.atomic():
         row = Alert.objects.filter(pk=alert.pk)
         earlier = row.locked().get().match
