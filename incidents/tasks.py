@@ -21,6 +21,6 @@ def keep_statistics_fresh() -> None:
 def reanalyse_outdated() -> None:
     """In short steps, so that syncs get their turn."""
     outdated = list(Incident.objects.filter(analyser_version__lt=ANALYSER_VERSION)[:REANALYSIS_STEP])
-    reanalyse(outdated)
+    reanalyse(outdated, skip_failures=True)
     if len(outdated) == REANALYSIS_STEP:
         enqueue(reanalyse_outdated)

@@ -1,134 +1,45 @@
-"""Masks secrets in text that is about to be stored."""
+"""Masks secrets in text that is about to be stored.
+
+Secrets are looked for in the text as a reader sees it, without its markup and colour codes. They are
+masked in the text as it was written.
+"""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
 
 from incidents.analysis.lines.cues import Cues
+from incidents.analysis.secret_patterns import Span, find_secrets
 
 MASK = "[redacted]"
-
-_PASSWORD = r"pass(?:word|wd|phrase)|[_.-]pass|[\w.-]pwd|(?-i:[Pp]wd)"
-_NAME = (
-    rf"(?i:{_PASSWORD}|secret|token|credentials?"
-    r"|(?:api|access|secret|private|account|auth|license|routing|signing|encryption)[_.-]?key(?:[_-]base)?"
-    r"|client-key-data)"
-)
-_QUOTE = r"""\\{0,3}["']"""
-_SHAPES = "|".join(
-    (
-        r"(?:AKIA|ASIA)[0-9A-Z]{16}\b",
-        r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|gl(?:pat|rt|dt|sa)[-_][\w-]{20,}",
-        r"xox[abeprs]-[\w-]{10,}|xapp-\d-[\w-]{10,}",
-        r"AIza[\w-]{35}|ya29\.[\w-]{20,}",
-        r"[sr]k_(?:live|test)_\w{16,}|sk-(?:proj-|ant-)[\w-]{20,}|sk-[A-Za-z0-9]{32,}",
-        r"(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}|hv[sb]\.[\w-]{24,}|dop_v1_[0-9a-f]{64}",
-        r"SG\.[\w-]{16,}\.[\w-]{16,}|ATATT[\w=-]{30,}|(?:api|cli)-[a-z0-9]{28}\b",
-        r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",
-    )
-)
-_WEBHOOKS = r"hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/|api\.telegram\.org/bot"
-_KEY_HEADER = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+# Raise it, and ANALYSER_VERSION, when more is masked: stored text is then masked again in the background.
+MASKING_VERSION = 2
 
 _UNSTORABLE = re.compile("[\ud800-\udfff]")
-_PLACEHOLDER = re.compile(
-    r"\[redacted|(?:null|nil|none|true|false|yes|no|undefined|required|x+|\*+|\.+|\$[A-Z_]+|%s|0x0\)?)$"
-    r"|\$[{(]|\{|<[\w -]*+(?:>|$)",
-    re.IGNORECASE,
+# Each is replaced by one character, so offsets stay as they are.
+_LOOK_ALIKES = {" ": "\t\xa0\u2007\u2009\u202f\u3000", '"': "“”„", "'": "‘’", ":": "：", "=": "＝"}
+_ESCAPES = (r"\x1b", "␛", r"\^\[", "#033", r"\\(?:x1[bB]|u001[bB]|033|e)")
+# Spelled out, as `re` skips ahead quickly only when every choice begins with a plain character.
+_COLOUR = "|".join(rf"{escape}\[[\d;]*[mK]" for escape in _ESCAPES)
+_TAG = r"</?(?:b|i|u|em|strong|code|tt|pre|kbd|span|font)(?: [^<>\n]{0,200})?>"
+_JIRA_MACRO = r"\{(?:code|noformat|color|quote)(?::[^{}\n]{0,80})?\}"
+_INVISIBLE = "\u200b|\u200c|\u200d|\u2060|\ufeff|\xad"
+_MARKERS = r"\*\*?|__?|##|!!|~~"
+# What matches is unseen, but for the group `words`.
+_WRAPPERS = (
+    (
+        rf"`|{_COLOUR}|{_TAG}|{_JIRA_MACRO}|{_INVISIBLE}",
+        rf"```++\w*+(?=\n)|`|{_COLOUR}|{_TAG}|{_JIRA_MACRO}|{_INVISIBLE}",
+    ),
+    (
+        rf"(?:^|[\s=:(\"'])(?:{_MARKERS})\w[^\n]*[*_#!~](?:\W|$)",
+        rf"({_MARKERS})(?<![^\s=:(\"'*_#!~].)(?P<words>\w[^\n]{{0,200}}?)(?<=\S)\1(?![\w*])",
+    ),
+    # Jira's monospace. Without a digit, it is more likely a template's variable.
+    (r"\{\{\w", r"\{\{(?P<words>(?=[^\s{}]{0,200}\d)\w[^\s{}]{0,200}+)\}\}"),
 )
-_CODE_OR_PATH = re.compile(r"[A-Za-z_][\w.]*+[(\[<]|\[|[a-z]++(?:\.[a-z]++){2,}$|~?\.{0,2}/[a-z._-]++(?:/|$)")
-# `InvalidToken: attempt_7 not found` names a class of error, and what follows is its message.
-_ERROR_CLASS = re.compile(r"(?:Invalid|Expired|Bad|Unknown|Missing|[Uu]nexpected )$")
-_RANDOM = re.compile(r"(?=.*[A-Za-z])(?=.*[\d!@#$%^*+]).{6}|[A-Za-z]{24}")
-
-
-def _is_given(hit: re.Match[str]) -> bool:
-    return not _PLACEHOLDER.match(hit["secret"])
-
-
-def _is_literal(hit: re.Match[str]) -> bool:
-    return _is_given(hit) and not _CODE_OR_PATH.match(hit["secret"])
-
-
-def _looks_random(hit: re.Match[str]) -> bool:
-    is_error = _ERROR_CLASS.search(hit.string, max(hit.start() - 12, 0), hit.start())
-    return not is_error and _is_literal(hit) and bool(_RANDOM.match(hit["secret"]))
-
-
-@dataclass(frozen=True, slots=True)
-class _Rule:
-    cue: str  # RE2; the pattern runs only on text that has it
-    pattern: str  # its group `secret` is masked
-    applies: Callable[[re.Match[str]], bool] = _is_given
-
-    def mask(self, text: str) -> str:
-        return re.sub(self.pattern, self._replacement, text)
-
-    def _replacement(self, hit: re.Match[str]) -> str:
-        if not self.applies(hit):
-            return hit[0]
-        start, end = hit.span("secret")
-        return hit.string[hit.start() : start] + MASK + hit.string[end : hit.end()]
-
-
-_BARE = r"""(?P<secret>[^\s"'`\\&,;=][^\s"'`\\&,;]*+)"""
-_QUOTED = rf"""(?P<quote>{_QUOTE})(?P<secret>(?:(?!(?P=quote))(?:\\.|[^\\\n])){{1,4096}}+)(?P=quote)"""
-_RULES = (
-    _Rule(
-        _KEY_HEADER,
-        rf"{_KEY_HEADER}(?:\s|\\n)*+(?P<secret>(?:(?:[\s>]|\\[rn])*+"
-        r"(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version): \S++"
-        r"|[A-Za-z0-9+/=]++(?=(?:[\s>]|\\[rn])*+-----)))++)",
-    ),
-    _Rule(rf"\b(?:{_SHAPES})", rf"(?<![\w-])(?P<secret>{_SHAPES})"),
-    _Rule(_WEBHOOKS, rf"(?:{_WEBHOOKS})(?P<secret>[\w/:-]{{16,}})"),
-    _Rule(r"://[^\s/:@]*:\S+@", r"://[^\s/:@]*+:(?P<secret>[^\s/\"]{1,256}|[A-Za-z0-9/+]{40})@"),
-    _Rule(
-        r"(?i)[?&](?:sig|key|[\w-]*signature)=",
-        rf"(?i)[?&](?:sig|key|[\w-]*signature)={_BARE}",
-        _looks_random,
-    ),
-    _Rule(
-        r"(?i)authorization\W{1,8}(?:bearer|basic|token|negotiate|apikey) ",
-        rf"(?i:authorization(?:{_QUOTE})?[:=] ?(?:{_QUOTE})?(?:bearer|basic|token|negotiate"
-        rf"|apikey)) +{_BARE}",
-        lambda hit: _is_given(hit) and not (hit["secret"].isalpha() and hit["secret"].islower()),
-    ),
-    _Rule(r"[Bb]earer [\w.~+/-]{16}", r"[Bb]earer (?P<secret>[\w.~+/=-]{16,})", _looks_random),
-    _Rule(r"(?i)cookie: *[\w.-]+=", r"(?i)(?<![\w])cookie: *+[\w.-]++=\"?(?P<secret>[^\s;\"'][^\r\n\"']*+)"),
-    _Rule(
-        rf"""{_NAME}(?:{_QUOTE})? *(?:=>?|:=?) *{_QUOTE}""",
-        rf"{_NAME}(?:{_QUOTE})? *+(?:=>?|:=?) *+{_QUOTED}",
-        # `"bad token: " + token + "."` has a quote after the name, but no value.
-        lambda hit: _is_given(hit) and not hit["secret"].lstrip().startswith(("+ ", ", ", ")")),
-    ),
-    _Rule(rf"{_NAME}=", rf"{_NAME}={_BARE}", _is_literal),
-    _Rule(
-        rf"(?im)(?:{_PASSWORD}|secret)(?::| +=) +\S+\s*$",
-        rf"(?im)^[ \t>-]*+[\w.-]{{0,60}}(?:{_PASSWORD}|secret)(?::"
-        rf"| +=) ++(?P<secret>[^\s\"'`]++)(?<!;)[ \r]*+$",
-        _is_literal,
-    ),
-    _Rule(
-        rf"{_NAME}(?:{_QUOTE})?(?::| +=| is) *[^\s\d!@#$%^*+]*[\d!@#$%^*+]|{_NAME}(?::| +=) *[A-Za-z]{{24}}",
-        rf"{_NAME}(?:{_QUOTE})?(?::| ++=|(?<=word) is(?= )) *+{_BARE}",
-        _looks_random,
-    ),
-    _Rule(rf"--[\w-]*{_NAME} ", rf"(?<![\w-])--[\w-]{{0,40}}{_NAME} +[\"']?{_BARE}", _looks_random),
-    _Rule(r"\b(?:mysql\w*|mariadb) .*-p\S", rf"\b(?:mysql\w*|mariadb) [^\n]{{0,200}}?(?<= )-p[\"']?{_BARE}"),
-    _Rule(r"curl .*(?:-u|--user) ", rf"curl [^\n]{{0,300}}?(?<= )(?:-u|--user) [\"']?[\w.@-]++:{_BARE}"),
-    _Rule(r"(?i:identified by) '|PASSWORD '", r"(?:(?i:identified by)|PASSWORD) '(?P<secret>[^'\n]{1,256})'"),
-    _Rule(
-        rf"{_NAME}(?:>|</name>\s*<value>)",
-        rf"(?:<[\w.-]{{0,40}}{_NAME}>|{_NAME}</name>\s*+<value>)(?P<secret>[^<\s]{{1,4096}}+)</",
-    ),
-    _Rule(
-        rf"name: \w*{_NAME}\s+value: ",
-        rf"name: \w{{0,60}}{_NAME}\s++value: [\"']?{_BARE}",
-        _is_literal,
-    ),
-)
-_CUES = Cues(*(rule.cue for rule in _RULES))
+_WRAPPER_CUES = Cues(*(cue for cue, _ in _WRAPPERS))
 
 
 def has_nothing_to_mask(texts: Iterable[str]) -> bool:
@@ -143,6 +54,54 @@ def redact(text: str) -> str:
         return text
     if not text.isascii():
         text = _UNSTORABLE.sub("\ufffd", text)
-    for number in _CUES.found_in(text):
-        text = _RULES[number].mask(text)
+    # A mask can bring a name and a value together, and masking stored text again must change nothing.
+    for _ in range(3):
+        if not (spans := _secrets(text)):
+            break
+        text = _masked(text, spans)
     return text
+
+
+def _secrets(text: str) -> list[Span]:
+    seen = text
+    for plain, alikes in _LOOK_ALIKES.items():
+        for alike in alikes:
+            seen = seen.replace(alike, plain)
+    layers = []
+    for number in _WRAPPER_CUES.found_in(seen):
+        layers.append(_Unwrapped(seen, _WRAPPERS[number][1]))
+        seen = layers[-1].text
+    spans = list(find_secrets(seen))
+    for layer in reversed(layers):
+        spans = [(layer.original(start), layer.original(end - 1) + 1) for start, end in spans]
+    return spans
+
+
+class _Unwrapped:
+    """A text without one kind of wrapper, and the way back to the offsets that it had."""
+
+    def __init__(self, text: str, wrapper: str) -> None:
+        kept: list[Span] = []
+        position = 0
+        for hit in re.finditer(wrapper, text):
+            kept.append((position, hit.start()))
+            if "words" in hit.re.groupindex:
+                kept.append(hit.span("words"))
+            position = hit.end()
+        kept.append((position, len(text)))
+        self.text = "".join(text[start:end] for start, end in kept)
+        self._old_starts = [start for start, _ in kept]
+        self._new_starts = list(accumulate((end - start for start, end in kept[:-1]), initial=0))
+
+    def original(self, offset: int) -> int:
+        piece = bisect_right(self._new_starts, offset) - 1
+        return self._old_starts[piece] + offset - self._new_starts[piece]
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            pieces += [text[position:start], MASK]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])

@@ -37,6 +37,11 @@ class OperationsConfig(AppConfig):
     name = "seenbefore.operations"
     beat_schedule = {
         **{f"heartbeat-{queue}": _heartbeat(queue) for queue in settings.QUEUES},
+        "remasking": {
+            "task": "seenbefore.operations.tasks.mask_stored_text",
+            "schedule": 60,
+            "options": {"expires": 60},
+        },
         "retention": {
             "task": "seenbefore.operations.tasks.apply_retention",
             "schedule": 900,

@@ -21,3 +21,18 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class MaskedTable(models.Model):
+    """How far a table has been masked with one version of the rules."""
+
+    table = models.CharField(max_length=100)
+    version = models.PositiveSmallIntegerField()
+    last_key = models.CharField(max_length=100, blank=True)
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "version"], name="one_pass_per_table")]
+
+    def __str__(self) -> str:
+        return self.table

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from seenbefore.base.queueing import enqueue
 from seenbefore.operations.models import Heartbeat
+from seenbefore.operations.remasking import mask_some
 from seenbefore.operations.retention import forget_some
 
 
@@ -15,3 +16,9 @@ def record_heartbeat(queue: str) -> None:
 def apply_retention() -> None:
     if forget_some():
         enqueue(apply_retention)
+
+
+@shared_task
+def mask_stored_text() -> None:
+    if mask_some():
+        enqueue(mask_stored_text)

@@ -1,8 +1,12 @@
+import json
+from html import escape
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from incidents.analysis.redaction import MASK, redact
+from ingest.markup import html, jira_wiki, markdown, plain, remarkup
 
 SECRET = "x7Kq2mPz9vLw4Rt8"
 CARRIERS = [
@@ -28,6 +32,32 @@ CARRIERS = [
     "<name>store.secret.key</name>\n<value>{}</value>",
     "- name: SMTP_PASSWORD\n  value: {}",
     "https://hooks.slack.com/services/{}",
+    "alter role app with password '{}';",
+    "CREATE USER 'app'@'%' IDENTIFIED WITH caching_sha2_password BY '{}';",
+    "create user app identified by {};",
+    "curl -sS \\\n  -u deploy:{} \\\n  https://example.org",
+    "next=amqp%3A%2F%2Fapp%3A{}%40mq.example.org",
+    "Authorization: GenieKey {}",
+    "Authorization: {}",
+    "https://acme.webhook.office.com/webhookb2/{}",
+    '{{"name": "SMTP_PASSWORD", "value": "{}"}}',
+    '"name": "API_TOKEN",\n  "value": "{}"',
+    "tls.key: {}",
+    ".dockerconfigjson: {}",
+    '{{"auths": {{"registry.example.org": {{"auth": "{}"}}}}}}',
+    "redis-cli -h cache -a {} ping",
+    "requirepass {}",
+    "sshpass -p {} ssh -p 2222 root@db7",
+    "ipmitool -I lanplus -U root -P {} chassis status",
+    "docker login -u ci -p {} registry.example.org",
+    "ldapsearch -x -D cn=admin -w {} uid=7",
+    "machine git.example.org login ci password {}",
+    "machine git.example.org\n  login ci\n  password {}",
+    "app:{}@tcp(db7:3306)/app",
+    "jdbc:oracle:thin:app/{}@db7:1521:orcl",
+    "connect app/{}@//db7/orcl",
+    "PresharedKey = {}",
+    "| password | {} |",
 ]
 HARMLESS = [
     "FATAL: password authentication failed for user app",
@@ -44,6 +74,17 @@ HARMLESS = [
     "fixed in 3f2a9c1d7e5b4a6f8c0d2e4f6a8b0c1d3e5f7a9b",
     "ssh://git@example.org:2222/app.git and https://example.org:8443/a@b",
     "mysql -u root -p app",
+    "docker run -p 8080:80 app && redis-cli -p 6380 ping",
+    "docker login registry.example.org && mkdir -p build2",
+    "docker://registry:v2@sha256:3f2a9c1d7e5b4a6f8c0d2e4f6a8b0c1d",
+    "kinit nn/db7.example.org@EXAMPLE.ORG",
+    "at org.example.Client$1$2.run(Client.java:7)",
+    "Authorization: Required for every call",
+    "password: {{ vault_db_password }} or {{.Values.password}}",
+    "tls.key: /etc/ssl/private/app.key",
+    "Set `password` in the *secret* named `db-7`.",
+    "the requirepass option is unset",
+    "PublicKey = " + "Qk" * 21 + "Q=",
 ]
 
 
@@ -66,6 +107,7 @@ def test_a_password_of_plain_words_is_masked(text):
         "ghp_" + "a1" * 18,
         "glpat-" + "b2" * 10,
         "xoxb-" + "12-" * 6 + "z",
+        "AQB" + "d4" * 17 + "A==",
         ".".join(["eyJ" + "c" * 12] * 3),
     ],
 )
@@ -81,6 +123,81 @@ def test_a_private_key_is_masked_however_it_is_pasted(newline):
 
     assert "Qk" not in masked
     assert masked.endswith("then it failed")
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("amqp://app:Zm9v/YmFy+x@mq7/vhost", f"amqp://app:{MASK}@mq7/vhost"),
+        (f"root:$6$saltsalt${'Qk' * 43}:19000:0", f"root:$6${MASK}:19000:0"),
+        (f"admin:$2y$10${'Qk' * 26}", f"admin:$2y${MASK}"),
+        (f"userPassword:: {{SSHA}}{'Qk' * 16}", f"userPassword:: {{SSHA}}{MASK}"),
+        (f"| app | *{'4F' * 20} |", f"| app | *{MASK} |"),
+        ('Authorization: Digest username="ci", response="6629fae4"', f"Authorization: Digest {MASK}"),
+        (f"The password is:\n```\n{SECRET}\n```", f"The password is:\n```\n{MASK}\n```"),
+    ],
+)
+def test_addresses_hashes_and_blocks_lose_only_their_secret(text, masked):
+    assert redact(text) == masked
+
+
+# For each markup: its converter, how it sets words off, and how it spells a block of code.
+MARKUPS = {
+    "jira": (
+        jira_wiki.to_entry_text,
+        ["{{%s}}", "*%s*", "_%s_", "{color:red}%s{color}"],
+        "{code}\n%s\n{code}",
+    ),
+    "remarkup": (remarkup.to_entry_text, ["`%s`", "**%s**", "##%s##", "!!%s!!"], "```\n%s\n```"),
+    "markdown": (markdown.to_entry_text, ["`%s`", "**%s**", "*%s*", "<code>%s</code>"], "```\n%s\n```"),
+    "html": (html.to_entry_text, ["<code>%s</code>", "<b>%s</b>", "<tt><i>%s</i></tt>"], "<pre>%s</pre>"),
+    "plain": (plain.to_entry_text, ["`%s`", "*%s*", "“%s”"], "%s"),
+}
+COLOURS = ["%s", "\x1b[1;31m%s\x1b[0m", "#033[32m%s#033[0m", "^[[33m%s^[[m"]
+SHIPPERS = {
+    "none": lambda line: line,
+    "journal": lambda line: f"Mar 04 03:12:07 db7 deploy[812]: {line}",
+    "syslog": lambda line: f"<14>1 2026-03-04T03:12:07Z db7 deploy 812 - - {line}",
+    "containerd": lambda line: f"2026-03-04T03:12:07.000000001Z stdout F {line}",
+    "compose": lambda line: f"web-1  | {line}",
+    "unlisted": lambda line: f"03:12:07 812 TRACE deploy.steps [run: 7] {line}",
+    "reply": lambda line: f"> {line}",
+    "json": lambda line: json.dumps({"log": f"{line}\n", "stream": "stdout"}),
+}
+KEY = "\n".join(
+    ["-----BEGIN RSA PRIVATE KEY-----", SECRET * 4, SECRET * 4, SECRET, "-----END RSA PRIVATE KEY-----"]
+)
+
+
+@settings(max_examples=500)
+@given(st.data(), st.sampled_from(sorted(MARKUPS)), st.booleans(), st.sampled_from(" \t\xa0"))
+def test_a_secret_is_masked_whatever_markup_sets_it_off(data, markup, converted, space):
+    convert, styles, _ = MARKUPS[markup]
+    name = data.draw(st.sampled_from(["password", "api_key", "Authorization", "client_secret"]))
+    label = data.draw(st.sampled_from([f"{name}:", f"{styles[1] % name}:", styles[1] % f"{name}:"]))
+    text = f"Log in with {label}{space}{data.draw(st.sampled_from(styles)) % SECRET} and retry."
+
+    masked = redact(convert(text) if converted else text)
+
+    assert SECRET not in masked
+    assert "and retry" in masked
+
+
+@settings(max_examples=1000)
+@given(
+    st.sampled_from([*CARRIERS, KEY]),
+    st.sampled_from(COLOURS),
+    st.sampled_from(sorted(SHIPPERS)),
+    st.sampled_from(sorted(MARKUPS)),
+)
+def test_a_secret_is_masked_whatever_shipper_logged_it(carrier, colour, shipper, markup):
+    convert, _, block = MARKUPS[markup]
+    log = "\n".join(map(SHIPPERS[shipper], carrier.format(colour % SECRET).split("\n")))
+
+    masked = redact(convert(block % (escape(log) if markup == "html" else log)))
+
+    assert SECRET not in masked
+    assert MASK in masked
 
 
 @pytest.mark.parametrize("text", HARMLESS)
