@@ -1,6 +1,6 @@
 """People whom an identity provider or a proxy vouches for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -20,6 +20,7 @@ class Identity:
     name: str
     verified_email: str
     groups: frozenset[str]
+    unverified_email: str = ""
 
     @property
     def email(self) -> str:
@@ -45,6 +46,11 @@ def user_for(identity: Identity) -> User:
     if not 0 < len(identity.subject) <= MAX_SUBJECT_LENGTH or not identity.name.isprintable():
         raise Refused("The name that was sent for you is too long, empty or not printable.")
     if (role := identity.role) is None:
+        if replace(identity, verified_email=identity.unverified_email).role:
+            raise Refused(
+                f"The identity provider does not say that {identity.unverified_email} is verified. "
+                "If it never says so, an admin can set SEENBEFORE_OIDC_TRUST_EMAIL."
+            )
         raise Refused(f"{identity.name} is in no group that may use Seenbefore. Ask an admin.")
     user, _ = User.objects.get_or_create(
         login_method=identity.method,

@@ -31,6 +31,12 @@ class NewUserForm(forms.ModelForm[User]):
         fields = ["username", "email", "role"]
         labels = {"email": "E-mail (optional)"}
 
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if other := User.objects.filter(username__iexact=name).first():
+            raise forms.ValidationError(f"The user {other} already exists.")
+        return name
+
 
 class EmailForm(forms.ModelForm[User]):
     class Meta:

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.core import signing
 from django.db import transaction
+from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -30,6 +31,13 @@ class LoginLink:
 
 
 def login_link(user: User, *, for_terminal: bool = False) -> str:
+    """It voids the user's earlier links."""
+    User.objects.filter(pk=user.pk).update(link_version=F("link_version") + 1)
+    user.refresh_from_db(fields=["link_version"])
+    return _signed_link(user, for_terminal)
+
+
+def _signed_link(user: User, for_terminal: bool) -> str:
     lifetime = TERMINAL_LIFETIME if for_terminal else INVITATION_LIFETIME
     expires = int((timezone.now() + lifetime).timestamp())
     key = signing.Signer(salt=_SALT, sep=".").sign_object([user.pk, _state(user), expires, int(for_terminal)])
@@ -56,10 +64,13 @@ def first_admin_link() -> str | None:
         return None
     if not admins:
         admins.append(User.objects.get_or_create(username=free_username("admin"), role=Role.ADMIN)[0])
-    return login_link(admins[0], for_terminal=True)
+    # Every web process prints one as it starts, and any of them must work.
+    return _signed_link(admins[0], for_terminal=True)
 
 
 def _state(user: User) -> str:
     """Changes with every login and every new password, which voids all earlier links."""
     state = f"{user.created.timestamp()} {user.password} {user.last_login and user.last_login.timestamp()}"
+    if user.link_version:
+        state += f" {user.link_version}"
     return salted_hmac(_SALT, state, algorithm="sha256").hexdigest()[:16]

@@ -44,6 +44,8 @@ class User(AbstractBaseUser):
     subject = models.CharField(max_length=255, blank=True, help_text="What the provider or proxy calls them.")
     is_active = models.BooleanField(default=True)
     created = models.DateTimeField(default=timezone.now)
+    session_version = models.PositiveIntegerField(default=0, help_text="Raising it ends all their sessions.")
+    link_version = models.PositiveIntegerField(default=0, help_text="Raising it voids all their login links.")
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
 
@@ -61,6 +63,10 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.username
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        state: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return f"{state}.{self.session_version}" if self.session_version else state
 
     def allows(self, scope: Scope) -> bool:
         return scope in ROLE_SCOPES[self.role]

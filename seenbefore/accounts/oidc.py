@@ -23,6 +23,8 @@ PROVIDER_ERRORS = (requests.RequestException, jwt.PyJWTError, SuspiciousOperatio
 
 def provider_setting(name: str, *default: object) -> Any:
     """The library's settings, with what the provider says of itself filled in."""
+    if name == "OIDC_TOKEN_USE_BASIC_AUTH" and settings.OIDC_SECRET_IN:
+        return settings.OIDC_SECRET_IN == "header"
     return _discover(settings.OIDC_ISSUER).get(name) or getattr(settings, name, *default)
 
 
@@ -71,11 +73,13 @@ class _CodeFlow(OIDCAuthenticationBackend):  # type: ignore[misc]
 
 def _identity(claims: Claims) -> Identity:
     email = str(claims.get("email") or "")
+    is_verified = claims.get("email_verified", settings.OIDC_TRUST_EMAIL) in (True, "true")
     return Identity(
         method=LoginMethod.OIDC,
         subject=claims["sub"],
         name=str(claims.get("preferred_username") or email or claims["sub"]),
-        verified_email=email if claims.get("email_verified") in (True, "true") else "",
+        verified_email=email if is_verified else "",
+        unverified_email="" if is_verified else email,
         groups=_strings(claims.get(settings.OIDC_GROUPS_CLAIM)),
     )
 

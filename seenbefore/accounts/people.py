@@ -34,5 +34,8 @@ def _change(user: User, *, role: Role, is_active: bool) -> None:
     steps_down = user in admins and not (is_active and role == Role.ADMIN)
     if steps_down and not any(admin.can_log_in for admin in admins if admin != user):
         raise Refused(f"{user} is the last admin. First add another, who must have set a password.")
+    if is_active != user.is_active:
+        user.session_version += 1
+        user.link_version += 1
     user.role, user.is_active = role, is_active
-    user.save(update_fields=["role", "is_active"])
+    user.save(update_fields=["role", "is_active", "session_version", "link_version"])

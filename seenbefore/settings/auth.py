@@ -43,6 +43,8 @@ OIDC_RP_CLIENT_ID = env.str("SEENBEFORE_OIDC_CLIENT_ID", "")
 OIDC_RP_CLIENT_SECRET = env.str("SEENBEFORE_OIDC_CLIENT_SECRET", "")
 OIDC_RP_SCOPES = env.str("SEENBEFORE_OIDC_SCOPES", "") or "openid email profile"
 OIDC_GROUPS_CLAIM = env.str("SEENBEFORE_OIDC_GROUPS_CLAIM", "") or "groups"
+OIDC_SECRET_IN = env.str("SEENBEFORE_OIDC_SECRET_IN", "").lower()
+OIDC_TRUST_EMAIL = env.bool("SEENBEFORE_OIDC_TRUST_EMAIL", False)
 OIDC_AUTHENTICATION_CALLBACK_URL = "oidc-callback"
 OIDC_TIMEOUT = 10
 OIDC_USE_PKCE = True
@@ -66,6 +68,8 @@ if OIDC_ISSUER and not (OIDC_RP_CLIENT_ID and OIDC_RP_CLIENT_SECRET):
     raise ImproperlyConfigured(
         "SEENBEFORE_OIDC_ISSUER needs SEENBEFORE_OIDC_CLIENT_ID and SEENBEFORE_OIDC_CLIENT_SECRET."
     )
+if OIDC_SECRET_IN not in ("", "header", "body"):
+    raise ImproperlyConfigured("SEENBEFORE_OIDC_SECRET_IN must be header or body.")
 if PROXY_USER_HEADER and not TRUSTED_PROXIES:
     raise ImproperlyConfigured("SEENBEFORE_PROXY_USER_HEADER needs the proxy in SEENBEFORE_TRUSTED_PROXIES.")
 if (OIDC_ISSUER or PROXY_USER_HEADER) and not any(ROLE_GROUPS.values()):

@@ -5,6 +5,8 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
+from seenbefore.accounts import people
+from seenbefore.accounts.forms import NewUserForm
 from seenbefore.accounts.links import first_admin_link, login_link, read_link
 from seenbefore.accounts.models import LoginMethod, Role, User
 
@@ -118,3 +120,28 @@ def test_the_user_command_adds_a_user_only_when_given_a_role():
     call_command("user", "user-1", role="editor", email="user-1@example.org")
 
     assert User.objects.get(email="user-1@example.org").can_edit
+
+
+def test_reactivating_a_user_brings_back_no_session_and_no_link(editor):
+    link = login_link(editor.user)
+
+    people.set_active(editor.user, False)
+    people.set_active(editor.user, True)
+
+    assert not is_logged_in(editor)
+    assert Client().post(link).status_code == 410
+
+
+def test_a_new_link_voids_the_earlier_ones():
+    user = User.objects.create(username="user-1")
+    old, new = login_link(user), login_link(user)
+
+    assert [Client().post(link).status_code for link in (old, new)] == [410, 302]
+
+
+def test_names_that_differ_only_in_case_are_one_user(capsys):
+    call_command("user", "user-1", role="viewer")
+    call_command("user", "User-1", role="editor")
+
+    assert list(User.objects.values_list("username", "role")) == [("user-1", "editor")]
+    assert not NewUserForm({"username": "USER-1", "role": "viewer"}).is_valid()

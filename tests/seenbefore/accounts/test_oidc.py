@@ -1,5 +1,8 @@
+from unittest.mock import Mock
+
 import httpx
 import pytest
+import requests
 from oidc_provider_mock import run_server_in_thread
 
 from seenbefore.accounts.models import User
@@ -94,3 +97,21 @@ def test_sessions_outlast_an_outage_of_the_provider(client, sign_on, settings):
 
     assert client.get("/oidc/start").status_code == 502
     assert client.get("/account").status_code == 200
+
+
+def test_a_provider_that_never_verifies_addresses_is_explained_and_can_be_trusted(sign_on, settings):
+    assert "SEENBEFORE_OIDC_TRUST_EMAIL" in sign_on(email="user-1@example.org").text
+    settings.OIDC_TRUST_EMAIL = True
+
+    assert sign_on(email="user-1@example.org", email_verified=False).status_code == 403
+    assert sign_on(email="user-1@example.org").status_code == 302
+
+
+@pytest.mark.parametrize("place", ["header", "body"])
+def test_the_secret_is_sent_where_the_setting_says(sign_on, settings, monkeypatch, place):
+    settings.OIDC_SECRET_IN = place
+    monkeypatch.setattr(requests, "post", post := Mock(wraps=requests.post))
+
+    assert sign_on(groups=["sre"]).status_code == 302
+    sent = post.call_args.kwargs
+    assert ("client_secret" in sent["data"], bool(sent["auth"])) == (place == "body", place == "header")

@@ -19,7 +19,8 @@ class Command(commands.Command):
         parser.add_argument("--email", default="", help="the address of a new user")
 
     def handle(self, *, name: str, role: str | None, email: str, **_: Any) -> None:
-        user = User.objects.filter(username=name).first() or _add(name, role, email)
+        alike = User.objects.filter(username__iexact=name)
+        user = alike.filter(username=name).first() or alike.first() or _add(name, role, email)
         if user.is_external:
             raise CommandError(f"{user} logs in by single sign-on. Choose another name for a local account.")
         if role:
