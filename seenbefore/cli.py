@@ -1,6 +1,7 @@
 """The entry point of both `seenbefore` and `manage.py`."""
 
 import os
+import signal
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
@@ -13,3 +14,5 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Configuration error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

@@ -1,5 +1,6 @@
 """Checks of an installation. Each says what it found and, if that is bad, what to do."""
 
+import shutil
 import smtplib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core import mail
 from django.db import Error, connection
 from django.db.models import Count, Max, Min
+from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -21,6 +23,7 @@ from ingest.remote.errors import SourceError
 from ingest.sources.trial import try_connection
 from seenbefore.base.commands import has_pending_migrations
 from seenbefore.celery import app
+from seenbefore.operations.health import disk_is_full
 from seenbefore.operations.models import Heartbeat
 from seenbefore.operations.vitals import (
     active_connections,
@@ -32,6 +35,7 @@ from seenbefore.operations.vitals import (
 SILENCE = timedelta(minutes=2)
 # One step of a backfill may take minutes.
 SYNC_SILENCE = timedelta(minutes=10)
+SLOW_QUEUES = ("read", "sync", "uploads")
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,17 @@ def database() -> Iterator[Result]:
         return
     where = f"{connection.display_name}, {connection.settings_dict['NAME']}"
     yield failure(f"{where}, is not up to date.", "Run `migrate`.") if pending else Result(where)
+
+
+def data_folder() -> Iterator[Result]:
+    if disk_is_full():
+        yield failure(
+            f"The disk of {settings.DATA_DIR} is full.", "Free some space: alerts are being refused."
+        )
+    else:
+        yield Result(
+            f"{settings.DATA_DIR}, {filesizeformat(shutil.disk_usage(settings.DATA_DIR).free)} free."
+        )
 
 
 def broker() -> Iterator[Result]:
@@ -85,7 +100,7 @@ def schedule() -> Iterator[Result]:
 def workers() -> Iterator[Result]:
     seen = dict(Heartbeat.objects.values_list("queue", "seen"))
     silent = [
-        q for q in settings.QUEUES if not _within(seen.get(q), SYNC_SILENCE if q == "sync" else SILENCE)
+        q for q in settings.QUEUES if not _within(seen.get(q), SYNC_SILENCE if q in SLOW_QUEUES else SILENCE)
     ]
     served = _served_queues() if silent else set()
     for queue in settings.QUEUES:
@@ -167,6 +182,7 @@ def digests() -> Iterator[Result]:
 
 
 CHECKS: dict[str, Callable[[], Iterator[Result]]] = {
+    "folder": data_folder,
     "database": database,
     "broker": broker,
     "schedule": schedule,

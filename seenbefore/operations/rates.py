@@ -3,17 +3,19 @@
 Each web process counts in its own memory: the limit must hold while Redis and the database are down.
 """
 
+import math
 import time
-from collections import Counter
 from dataclasses import dataclass
-from threading import Lock
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from limits import RateLimitItemPerSecond
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 
 from seenbefore.accounts.access import Handler
 from seenbefore.accounts.proxy import client_address
-from seenbefore.operations.refusals import try_later
+from seenbefore.operations.health import try_later
 
 WINDOW_SECONDS = 10
 
@@ -32,34 +34,18 @@ LOGINS = Limit("logins", 30)
 WEBHOOKS = Limit("webhooks", 5000, status=503)
 
 
-class Tally:
-    """Counts within one window, and forgets all callers when the next begins."""
-
-    def __init__(self) -> None:
-        self._lock = Lock()
-        self._window = 0
-        self._counts: Counter[int] = Counter()
-
-    def add(self, window: int, caller: int) -> int:
-        with self._lock:
-            if window != self._window:
-                self._window = window
-                self._counts.clear()
-            self._counts[caller] += 1
-            return self._counts[caller]
-
-
 def rate_middleware(get_response: Handler) -> Handler:
-    tally = Tally()
+    limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def limited(request: HttpRequest) -> HttpResponse:
         limit = _limit_for(request)
-        window, elapsed = divmod(int(time.time()), WINDOW_SECONDS)
-        caller = (limit, client_address(request), None if limit is LOGINS else _credential(request))
-        if tally.add(window, hash(caller)) <= limit.per_window:
+        rate = RateLimitItemPerSecond(limit.per_window, WINDOW_SECONDS, namespace=limit.what)
+        caller = str(hash((client_address(request), None if limit is LOGINS else _credential(request))))
+        if limiter.hit(rate, caller):
             return get_response(request)
         cause = f"More than {limit.per_window} {limit.what} in {WINDOW_SECONDS} s."
-        return try_later(request, cause, status=limit.status, seconds=WINDOW_SECONDS - elapsed)
+        seconds = math.ceil(limiter.get_window_stats(rate, caller).reset_time - time.time())
+        return try_later(request, cause, status=limit.status, seconds=seconds)
 
     return limited
 

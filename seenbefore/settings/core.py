@@ -10,7 +10,9 @@ django_stubs_ext.monkeypatch()
 
 DATA_DIR = environment.DATA_DIR
 DEBUG = env.bool("SEENBEFORE_DEBUG", False)
-SECRET_KEY = env.str("SEENBEFORE_SECRET_KEY", "") or environment.stored_secret_key()
+_key = env.str("SEENBEFORE_SECRET_KEY", "")
+SECRET_KEY_FILE = None if _key else DATA_DIR / "secret-key"
+SECRET_KEY = environment.stored_secret_key(SECRET_KEY_FILE) if SECRET_KEY_FILE else _key
 SECRET_KEY_FALLBACKS = env.list("SEENBEFORE_OLD_SECRET_KEYS", default=[])
 RETENTION_DAYS = env.int("SEENBEFORE_RETENTION_DAYS", 365)  # 0 keeps alerts for ever
 

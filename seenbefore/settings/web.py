@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-from seenbefore.settings.environment import ASSETS_DIR, env
+from seenbefore.settings.environment import ADDRESS_FILE, ASSETS_DIR, env
 
 # What links in messages begin with. Left unset, `serve` fills in its own address.
-BASE_URL = env.str("SEENBEFORE_BASE_URL", "").rstrip("/") or "http://127.0.0.1:8000"
+_own = ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else ""
+BASE_URL = env.str("SEENBEFORE_BASE_URL", "").rstrip("/") or _own or "http://127.0.0.1:8000"
 _base = urlsplit(BASE_URL)
 if _base.scheme not in ("http", "https") or not _base.hostname or _base.path:
     raise ImproperlyConfigured(

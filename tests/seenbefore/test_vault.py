@@ -32,6 +32,8 @@ def test_the_installations_own_secrets_cannot_be_named():
 
 def test_a_secret_sealed_by_the_first_release_still_opens(settings):
     settings.SECRET_KEY = "an old key"
-    sealed = "gAAAAABrLtC4oxZAdnhj-UWLAKYExxhwz3Ex8MNK33AtFBJard1A8LfQHSNEUoNQksh3LxZJV9SaA0XF-mOYvlH852_KRbxpXQ=="
+    sealed = (
+        "gAAAAABrLtC4oxZAdnhj-UWLAKYExxhwz3Ex8MNK33AtFBJard1A8LfQHSNEUoNQksh3LxZJV9SaA0XF-mOYvlH852_KRbxpXQ=="
+    )
 
     assert unseal(sealed) == "hunter2"

@@ -3,7 +3,9 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser
+from collections.abc import Callable
 from contextlib import nullcontext
+from types import FrameType
 from typing import Any
 
 from django.conf import settings
@@ -11,12 +13,15 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from ingest.files.forms import MAX_UPLOAD
 from seenbefore.accounts.links import first_admin_link
 from seenbefore.base import commands
 from seenbefore.demo import load_demo
+from seenbefore.settings.environment import ADDRESS_FILE
 from seenbefore.workers import embedded_workers
 
-MAX_REQUEST_BYTES = 2**30
+# A body is spooled to disk before anyone is asked to log in, so nothing much above an upload gets that far.
+MAX_REQUEST_BYTES = MAX_UPLOAD + 4 * 2**20
 
 
 class Command(commands.Command):
@@ -36,10 +41,9 @@ class Command(commands.Command):
             raise CommandError("--web-only needs REDIS_URL: without it, no other process can take the tasks.")
         server = self._listen(host, port)
         if not os.environ.get("SEENBEFORE_BASE_URL"):
-            settings.BASE_URL = _own_url(host, server.effective_port)
-        # SIGINT too, as a shell has its background jobs ignore it.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.default_int_handler)
+            settings.BASE_URL = _own_url(host, server)
+            ADDRESS_FILE.write_text(settings.BASE_URL)
+        _on_stop_signal(_stop)
         # Each query lets go of the interpreter, and beside a busy backfill waits this long to get it back.
         sys.setswitchinterval(0.0005)
         if demo:
@@ -71,7 +75,21 @@ class Command(commands.Command):
             ) from None
 
 
-def _own_url(host: str, port: int) -> str:
+def _on_stop_signal(handler: Callable[[int, FrameType | None], None]) -> None:
+    # SIGINT too, as a shell has its background jobs ignore it.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def _stop(*_: object) -> None:
+    """The first signal lets running tasks end. A second does not wait: the next start takes them up."""
+    _on_stop_signal(lambda *_: os._exit(0))
+    raise SystemExit(0)
+
+
+def _own_url(host: str, server: Any) -> str:
+    # A name with several addresses gets a server of another class.
+    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
     name = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)
     return f"http://{name}:{port}"

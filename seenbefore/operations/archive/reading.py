@@ -21,8 +21,11 @@ from incidents.storage.index import term_index
 from seenbefore.base import vault
 from seenbefore.operations.archive.layout import FORMAT, VERSION, columns_of, exported_models
 from seenbefore.operations.archive.schema import Schema
+from seenbefore.operations.models import MaskedTable
 
-MAX_LINE_BYTES = 64 * 2**20
+# No database holds a larger row. A file that is no archive is refused by its first line, which is short.
+MAX_LINE_BYTES = 2**31 - 1
+MAX_HEADER_BYTES = 2**20
 BATCH_BYTES = 2 * 2**20
 NEWER = "A newer release wrote this archive: this one does not know {}. Upgrade, then import it."
 
@@ -69,7 +72,7 @@ class _Reader:
     def header(self) -> tuple[Schema, bool]:
         """Also whether our secret key opens the credentials in the archive."""
         with suppress(ValueError):
-            self._advance()
+            self._advance(MAX_HEADER_BYTES)
         header = self.record
         if not isinstance(header, dict) or header.get("format") != FORMAT:
             raise BadArchive("This is no file that `export` wrote. For tickets, use `ingest`.")
@@ -121,14 +124,12 @@ class _Reader:
                 self._advance()
             yield batch
 
-    def _advance(self) -> None:
-        line = self._source.readline(MAX_LINE_BYTES)
+    def _advance(self, limit: int = MAX_LINE_BYTES) -> None:
+        line = self._source.readline(limit)
         self.number += 1
         self.size = len(line)
         if not line:
             raise ValueError("it ends early")
-        if self.size >= MAX_LINE_BYTES:
-            raise ValueError(f"the line is longer than {MAX_LINE_BYTES >> 20} MB")
         self.record = json.loads(line)
 
 
@@ -138,7 +139,7 @@ def _make_room(replace: bool) -> None:
         raise BadArchive(f"This installation is not empty ({', '.join(used)}). --replace erases it first.")
     term_index().remove(list(Problem.objects.values_list("pk", flat=True)))
     # A session names its user by id, and ids are about to mean other people.
-    tables = [model._meta.db_table for model in exported_models()] + [Session._meta.db_table]
+    tables = [model._meta.db_table for model in (*exported_models(), Session, MaskedTable)]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
 
 

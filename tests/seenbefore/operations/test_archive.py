@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -245,3 +244,13 @@ def test_writers_carry_on_during_an_export_without_getting_into_it(lived_in):
 
     assert Incident.objects.first().title == "Written meanwhile"
     assert b"Written meanwhile" not in output.getvalue()
+
+
+def test_a_very_large_row_comes_back(lived_in, tmp_path):
+    notes = {f"note_{n}": "ж" * 125_000 for n in range(90)}
+    Alert.objects.update(annotations=notes)
+
+    call_command("export", tmp_path / "large.jsonl")
+    call_command("import", tmp_path / "large.jsonl", replace=True)
+
+    assert Alert.objects.get().annotations == notes

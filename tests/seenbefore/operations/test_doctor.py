@@ -34,7 +34,7 @@ def test_a_running_installation_passes(db, capsys):
 
 
 def test_a_silent_queue_is_named(complaint):
-    for queue in ("alerts", "bulk", "sync"):
+    for queue in {*configured.QUEUES} - {"notify"}:
         record_heartbeat(queue)
 
     assert [line for line in complaint().splitlines() if "FAIL" in line] == [

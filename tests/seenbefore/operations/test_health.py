@@ -1,9 +1,13 @@
+from types import SimpleNamespace
+
 import httpx
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.test import Client
 
-from seenbefore.operations import rates
+from seenbefore.operations import health, rates
+from tests.support.installation import Installation
 
 
 @pytest.fixture
@@ -46,9 +50,9 @@ def test_a_caller_over_the_rate_is_refused_until_the_next_window(
 
     first, second, third = (client.post(path) for _ in range(3))
     assert "Retry-After" not in second
-    assert (third.status_code, third["Retry-After"]) == (status, "7")
+    assert (third.status_code, third["Retry-After"]) == (status, "10")
     assert client.post(path, REMOTE_ADDR="192.0.2.7").status_code == first.status_code
-    time_machine.shift(7)
+    time_machine.shift(10)
     assert client.post(path).status_code == first.status_code
 
 
@@ -67,3 +71,27 @@ def test_behind_a_tls_proxy(installation):
         assert proxy.get("/login", headers=plain).headers["Location"] == f"{base}/login"
         assert proxy.get("/healthz", headers=plain).status_code == 200
         assert proxy.post("/api/v1/webhooks/alertmanager", headers=plain).status_code == 401
+
+
+@pytest.mark.django_db
+def test_a_full_disk_under_the_embedded_database_is_named(client, monkeypatch, capsys):
+    monkeypatch.setattr(health, "LEAST_FREE_BYTES", 2**60)
+    monkeypatch.setattr(health, "connection", SimpleNamespace(vendor="sqlite"))
+
+    reply = client.get("/healthz")
+    with pytest.raises(CommandError, match="folder"):
+        call_command("doctor", "folder")
+
+    assert (reply.status_code, reply.json()["status"]) == (503, "the disk of the data folder is full")
+    assert "is full" in capsys.readouterr().out
+
+
+def test_a_deleted_secret_key_is_named_and_not_replaced(tmp_path):
+    embedded = Installation(tmp_path)
+    key = tmp_path / "data/secret-key"
+    with embedded.serve():
+        key.unlink()
+        assert "secret-key is missing" in httpx.get(f"{embedded.url}/healthz", trust_env=False).text
+
+    assert "secret-key is missing" in embedded.run("doctor", check=False).stderr
+    assert not key.exists()
