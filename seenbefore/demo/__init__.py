@@ -7,10 +7,10 @@ from pathlib import Path
 
 from django.utils import timezone
 
+from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
-from incidents.alerts.receiving import receive
 from incidents.documents import Document
 from incidents.models import Source
 from incidents.storage import refresh_statistics, store

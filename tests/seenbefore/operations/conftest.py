@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import pytest
 from django.core.files.base import ContentFile
 
+from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
-from incidents.alerts.receiving import receive
 from incidents.analysis.findings.model import FindingKind
 from incidents.analysis.query import Query
 from incidents.digests.forms import configure_subscription
@@ -14,7 +14,7 @@ from incidents.lessons import teaching
 from incidents.lessons.likeness import Example
 from incidents.lessons.models import LessonKind
 from incidents.notifications.forms import configure_destination
-from incidents.notifications.planning import plan_deliveries
+from incidents.notifications.outbox import plan_deliveries
 from incidents.search.models import Paste
 from ingest.files.models import Upload
 from ingest.files.uploads import keep
