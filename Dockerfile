@@ -9,6 +9,8 @@ COPY . .
 RUN uv sync --no-dev --no-editable
 
 FROM python:3.11-slim
+# For git repositories as sources.
+RUN apt-get update && apt-get install --yes --no-install-recommends git openssh-client && rm -rf /var/lib/apt/lists
 RUN useradd --uid 10001 --no-create-home seenbefore && install -d -o seenbefore -m 700 /data
 COPY --from=build /opt/seenbefore /opt/seenbefore
 ENV PATH=/opt/seenbefore/bin:$PATH SEENBEFORE_DATA_DIR=/data PYTHONUNBUFFERED=1

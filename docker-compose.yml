@@ -59,6 +59,10 @@ services:
     <<: *worker
     command: celery -A seenbefore --quiet worker --queues bulk --concurrency 2 --prefetch-multiplier 1
 
+  collect:
+    <<: *worker
+    command: celery -A seenbefore --quiet worker --queues collect --concurrency 2 --prefetch-multiplier 1
+
   notify:
     <<: *worker
     command: celery -A seenbefore --quiet worker --queues notify --concurrency 2 --prefetch-multiplier 1
@@ -66,6 +70,19 @@ services:
   sync:
     <<: *worker
     command: celery -A seenbefore --quiet worker --queues sync --concurrency 2 --prefetch-multiplier 1
+
+  uploads:
+    <<: *worker
+    command: celery -A seenbefore --quiet worker --queues uploads --concurrency 1 --prefetch-multiplier 1
+
+  read:
+    <<: *worker
+    command: celery -A seenbefore --quiet worker --queues read --concurrency 1 --prefetch-multiplier 1
+
+  slack:
+    <<: *app
+    profiles: [slack]
+    command: seenbefore slack
 
   beat:
     <<: *app

@@ -25,6 +25,14 @@ def schedule_periodic_tasks(sender: Any, **_: Any) -> None:
         sender.scheduler.update_from_dict(getattr(config, "beat_schedule", {}))
 
 
+@signals.celeryd_after_setup.connect
+def help_with_uploads(instance: Any, **_: Any) -> None:
+    """A deployment need not have a worker for uploads: whoever takes `sync` takes them too."""
+    queues = instance.app.amqp.queues
+    if "sync" in queues.consume_from:
+        queues.select_add("uploads")
+
+
 @signals.task_prerun.connect
 def drop_broken_connections(task: Any, **_: Any) -> None:
     """As Django does for each request. An eager task runs in its caller's transaction."""
