@@ -8,7 +8,7 @@ from incidents.models import Source
 from incidents.storage import remove_source
 from ingest.models import Connection
 from ingest.sync.lease import unleased
-from ingest.sync.steps import run_step
+from ingest.sync.runner import run_step
 from seenbefore.base.queueing import enqueue
 
 

@@ -9,7 +9,7 @@ from ingest.bugzilla.api import ACCESS_DENIED, NO_SUCH_BUG, BugzillaApi
 from ingest.bugzilla.mapping import FIELDS, attachment_entry, is_patch, to_document
 from ingest.records import Record
 from ingest.remote.attachments import Attachment, attachment_entries, from_base64
-from ingest.remote.errors import Declined, SourceError
+from ingest.remote.errors import Declined, SourceError, UnknownScope
 from ingest.remote.http import Http
 from ingest.remote.protocol import Account, Gone, Listing, Site, TrackerKind, Window
 from ingest.remote.replies import number, rows
@@ -24,7 +24,16 @@ class BugzillaClient:
         self._api, self._site = BugzillaApi(http, site), site
 
     def sign_in(self) -> Account:
-        return self._api.sign_in()
+        account = self._api.sign_in()
+        if wanted := self._site.projects:
+            products = rows(
+                self._api.get("/product", {"names": wanted, "include_fields": "name"}), "products"
+            )
+            known = {product.word("name").casefold() for product in products}
+            for name in wanted:
+                if name.casefold() not in known:
+                    raise UnknownScope("product", name)
+        return account
 
     def list_changed(self, window: Window, cursor: str) -> Listing:
         """Paged by id. The server caps pages silently, so only an empty one is the end."""

@@ -3,24 +3,26 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import cached_property
 from urllib.parse import quote
 
 from incidents.documents import Change, Document, DocumentEntry, EntryKind, Status, Tracker
 from ingest.jira.api import JiraApi
-from ingest.jira.mapping import to_document
+from ingest.jira.mapping import TELLING_FIELD, to_document
 from ingest.jira.search import cloud_page, data_center_page, jql
 from ingest.records import Record
 from ingest.remote.attachments import MAX_BYTES, Attachment, attachment_entries
 from ingest.remote.changes import change_at
-from ingest.remote.errors import Declined, Unavailable
+from ingest.remote.errors import Declined, Unavailable, UnknownScope
 from ingest.remote.http import Http
 from ingest.remote.protocol import Account, Gone, Listing, Site, TrackerKind, Window
-from ingest.remote.replies import number, rows
+from ingest.remote.replies import as_rows, number, rows
 
 FIELDS = (
     "summary description environment status resolution resolutiondate created updated project issuetype "
     "labels components fixVersions issuelinks attachment comment security reporter assignee"
 ).split()
+TEXT_FIELD_TYPES = (":textarea", ":textfield")
 
 
 class JiraClient:
@@ -28,7 +30,17 @@ class JiraClient:
         self._api, self._site = JiraApi(http, site), site
 
     def sign_in(self) -> Account:
-        return self._api.sign_in()
+        account = self._api.sign_in()
+        for project in self._site.projects:
+            self._require_project(project)
+        return account
+
+    def _require_project(self, project: str) -> None:
+        try:
+            self._api.call(f"/project/{quote(project, safe='')}")
+        except Declined:  # A query takes a project's name as well as its key.
+            if project.casefold() not in {row.word("name").casefold() for row in self._list("/project")}:
+                raise UnknownScope("project", project) from None
 
     def list_changed(self, window: Window, cursor: str) -> Listing:
         page = cloud_page if self._api.is_cloud else data_center_page
@@ -43,9 +55,7 @@ class JiraClient:
             if native_id in failing:
                 continue
             try:
-                issue = issues.get(native_id) or self._api.record(
-                    f"/issue/{native_id}", {"fields": ",".join(FIELDS)}
-                )
+                issue = issues.get(native_id) or self._api.record(f"/issue/{native_id}", {"fields": "*all"})
                 yield self._document(issue, downloaded)
             except Declined as error:
                 if error.code != 404:
@@ -57,23 +67,44 @@ class JiraClient:
 
     def _fetch_together(self, native_ids: Sequence[str]) -> tuple[dict[str, Record], set[str]]:
         """What is missing here is asked for by itself."""
+        fields = [*FIELDS, *self._text_fields]
         if self._api.is_cloud:
-            request = {"issueIdsOrKeys": list(native_ids), "fields": FIELDS}
+            request = {"issueIdsOrKeys": list(native_ids), "fields": fields}
             reply = self._api.record("/issue/bulkfetch", json=request)
         else:
             search = {"jql": f"id in ({', '.join(native_ids)})", "maxResults": len(native_ids)}
             try:
-                reply = self._api.record("/search", json=search | {"fields": FIELDS})
+                reply = self._api.record("/search", json=search | {"fields": fields})
             except Declined:
                 # One deleted issue makes the whole query invalid.
                 return {}, set()
         failing = {error.word("id") for error in reply.children("issueErrors")}
         return {issue.word("id"): issue for issue in rows(reply, "issues")}, failing
 
+    @cached_property
+    def _text_fields(self) -> dict[str, str]:
+        """The names of the custom fields that are read, by id."""
+        names = {}
+        for field in self._list("/field"):
+            kind, name = field.child("schema").word("custom"), field.word("name")
+            if kind.endswith(TEXT_FIELD_TYPES) or (kind and TELLING_FIELD.search(name)):
+                names[field.word("id")] = name
+        return names
+
+    def _list(self, path: str) -> list[Record]:
+        """Empty if it is switched off or closed to the account."""
+        try:
+            return as_rows(self._api.call(path).json())
+        except Declined:
+            return []
+
     def _document(self, issue: Record, downloaded: Mapping[str, str]) -> Document:
         native_id, fields = issue.required("id"), issue.child("fields")
-        whole = {**fields.fields, "comment": {"comments": self._comments(native_id, fields.child("comment"))}}
-        document = to_document({**issue.fields, "fields": whole}, self._site.origin)
+        whole = {name: fields.get(name) for name in (*FIELDS, *self._text_fields)}
+        whole["comment"] = {"comments": self._comments(native_id, fields)}
+        document = to_document(
+            {**issue.fields, "fields": whole}, self._site.origin, self._text_fields, all_text=True
+        )
         attachments = (self._attachment(item, document.url) for item in fields.children("attachment"))
         return replace(
             document,
@@ -82,15 +113,24 @@ class JiraClient:
             changes=self._changes(native_id) if document.status is Status.FIXED else (),
         )
 
-    def _comments(self, native_id: str, embedded: Record) -> list[object]:
-        """The list inside an issue may have lost its oldest comments."""
+    def _comments(self, native_id: str, fields: Record) -> list[object]:
+        """The list inside an issue may lack its oldest comments, and on Data Center which are internal."""
+        embedded = fields.child("comment")
         comments = embedded.children("comments")
-        if embedded and len(comments) >= number(embedded, "total"):
+        may_be_desk = fields.child("project").word("projectTypeKey") not in {"software", "business"}
+        hides_notes = bool(comments) and may_be_desk and not self._api.is_cloud
+        if embedded and len(comments) >= number(embedded, "total") and not hides_notes:
             return [comment.fields for comment in comments]
         by_id: dict[str, object] = {}
         while True:
-            query: dict[str, str | int] = {"startAt": len(by_id), "maxResults": 100, "orderBy": "created"}
-            page, before = self._api.record(f"/issue/{native_id}/comment", query), len(by_id)
+            before = len(by_id)
+            query = {
+                "startAt": str(before),
+                "maxResults": "100",
+                "orderBy": "created",
+                "expand": "properties",
+            }
+            page = self._api.record(f"/issue/{native_id}/comment", query)
             by_id |= {comment.required("id"): comment.fields for comment in rows(page, "comments")}
             if len(by_id) == before or len(by_id) >= number(page, "total"):
                 return list(by_id.values())
@@ -120,11 +160,7 @@ class JiraClient:
         return Attachment(entry, item.word("mimeType"), number(item, "size"), download)
 
     def _changes(self, native_id: str) -> tuple[Change, ...]:
-        try:
-            links = Record({"links": self._api.call(f"/issue/{native_id}/remotelink").json()})
-        except Declined:  # Linking can be switched off.
-            return ()
-        targets = (link.child("object") for link in links.children("links"))
+        targets = (link.child("object") for link in self._list(f"/issue/{native_id}/remotelink"))
         changes = (
             change_at(to.word("url"), to.word("title"), merged=to.child("status").get("resolved") is True)
             for to in targets

@@ -26,7 +26,7 @@ def attached_entries(
     yield from islice(_pastes(conduit, text, task.people, directory), MAX_PER_TICKET)
     # A bare F1225 is how a fatal log line begins, so files count only when embedded or linked.
     files = _look_up(conduit, "file.search", _named("F", text, directory.origin))
-    yield from attachment_entries((_file(conduit, row, directory) for row in files), downloaded)
+    yield from attachment_entries((_file(conduit, row, task, directory) for row in files), downloaded)
 
 
 def _named(letter: str, text: str, origin: str) -> list[int]:
@@ -54,12 +54,15 @@ def _pastes(conduit: Conduit, text: str, people: set[str], directory: Directory)
             yield replace(_entry("P", paste, directory), text=as_text(content.encode()))
 
 
-def _file(conduit: Conduit, row: Record, directory: Directory) -> Attachment:
+def _file(conduit: Conduit, row: Record, task: Task, directory: Directory) -> Attachment:
     # Through the API, since `dataURI` may be on another host.
     def download() -> bytes:
         return from_base64(conduit.call("file.download", phid=row.word("phid")))
 
-    return Attachment(_entry("F", row, directory), "", number(row.child("fields"), "size"), download)
+    entry = _entry("F", row, directory)
+    if row.word("phid") in task.attached_files:
+        entry = replace(entry, private=False)
+    return Attachment(entry, "", number(row.child("fields"), "size"), download)
 
 
 def _entry(letter: str, row: Record, directory: Directory) -> DocumentEntry:

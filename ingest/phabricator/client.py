@@ -8,13 +8,20 @@ from incidents.documents import Document, Tracker
 from ingest.phabricator import search
 from ingest.phabricator.attachments import attached_entries
 from ingest.phabricator.conduit import Conduit
-from ingest.phabricator.mapping import Directory, Task, to_document
+from ingest.phabricator.mapping import Directory, Task, container_of, to_document
 from ingest.records import Record
+from ingest.remote.errors import Declined, UnknownScope
 from ingest.remote.http import Http
 from ingest.remote.protocol import Account, Gone, Listing, Site, TrackerKind, Window
 from ingest.remote.replies import number, rows
 
 EDGE_TYPES = ["task.duplicate", "task.commit", "task.revision"]
+SEARCHES = {
+    "CMIT": "diffusion.commit.search",
+    "DREV": "differential.revision.search",
+    "PROJ": "project.search",
+    "REPO": "diffusion.repository.search",
+}
 
 
 class PhabricatorClient:
@@ -22,7 +29,12 @@ class PhabricatorClient:
         self._conduit, self._site = Conduit(http, site), site
 
     def sign_in(self) -> Account:
-        return self._conduit.sign_in()
+        account = self._conduit.sign_in()
+        for project in self._site.projects:
+            constraints = {"phids" if project.startswith("PHID-") else "slugs": [project]}
+            if not rows(self._conduit.record("project.search", constraints=constraints), "data"):
+                raise UnknownScope("project tag", project)
+        return account
 
     def list_changed(self, window: Window, cursor: str) -> Listing:
         return search.list_changed(self._conduit, self._site.projects, window, cursor)
@@ -65,19 +77,17 @@ class PhabricatorClient:
 
     def _directory(self, tasks: list[Task]) -> Directory:
         commits = {phid for task in tasks for phid in task.linked("task.commit")}
-        revisions = {phid for task in tasks for phid in task.linked("task.revision")}
-        named = {
-            phid
-            for task in tasks
-            for phid in (*task.people, *task.projects, task.survivor, task.fields.word("spacePHID"))
-            if phid
-        }
+        objects = self._objects(
+            commits | {phid for task in tasks for phid in (*task.projects, *task.linked("task.revision"))}
+        )
+        named = commits | {row.child("fields").word("spacePHID") for row in objects.values()}
+        for task in tasks:
+            named |= {*task.people, *task.projects, task.survivor, task.fields.word("spacePHID")}
         return Directory(
             origin=self._site.origin,
             statuses=self._statuses,
-            handles=self._conduit.record("phid.query", phids=sorted(named | commits)),
-            commits=self._by_phid("diffusion.commit.search", commits),
-            revisions=self._by_phid("differential.revision.search", revisions),
+            handles=self._conduit.record("phid.query", phids=sorted(named - {""})),
+            objects=objects,
         )
 
     @cached_property
@@ -86,8 +96,24 @@ class PhabricatorClient:
             row.word("value"): row for row in rows(self._conduit.record("maniphest.status.search"), "data")
         }
 
-    def _by_phid(self, method: str, phids: set[str]) -> dict[str, Record]:
-        found = self._conduit.search(method, constraints={"phids": sorted(phids)}) if phids else ()
+    def _objects(self, phids: set[str]) -> dict[str, Record]:
+        """Commits, revisions and projects, with the repositories and parent projects that they are in."""
+        found: dict[str, Record] = {}
+        asked = {""}
+        while wanted := phids - asked:
+            asked |= wanted
+            for kind, method in SEARCHES.items():
+                found |= self._by_phid(method, sorted(phid for phid in wanted if phid[5:9] == kind))
+            phids = {container_of(row) for row in found.values()}
+        return found
+
+    def _by_phid(self, method: str, phids: list[str]) -> dict[str, Record]:
+        try:
+            found = list(self._conduit.search(method, constraints={"phids": phids})) if phids else []
+        except Declined as error:
+            if error.code == "ERR-CONDUIT-CORE":
+                raise
+            return {}  # The application is uninstalled, or closed to the account.
         return {row.word("phid"): row for row in found}
 
 

@@ -13,6 +13,12 @@ from ingest.remote.replies import number
 from ingest.vocabulary import status_of, ticket_type
 
 OPEN_POLICIES = {"public", "users"}
+# A task's page draws one person's actions of two minutes as one box, with the anchor of the strongest.
+BOX_SECONDS = 120
+STRENGTHS = {"core:create": 140, "title": 140, "status": 130, "reassign": 120, "priority": 110}
+STRENGTHS |= {"core:subscribers": 75, "core:comment": 50}
+USUAL_STRENGTH = 100
+HIDDEN_EDGES = {"52", "62", "63"}  # mentions, and both ends of a merge
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +58,17 @@ class Task:
         merges = (row for row in reversed(self.transactions) if row.get("transactionType") == "mergedinto")
         return next(iter([*self.linked("task.duplicate"), *(row.word("newValue") for row in merges)]), "")
 
+    @property
+    def attached_files(self) -> set[str]:
+        """Whoever sees the task sees these, whatever their own policy says."""
+        attached: set[str] = set()
+        for row in self.transactions:
+            if row.get("transactionType") == "core:file":
+                old, new = _map(row, "oldValue"), _map(row, "newValue")
+                attached -= old.fields.keys()
+                attached |= {phid for phid, mode in new.fields.items() if mode == "attach"}
+        return attached
+
     def linked(self, edge_type: str) -> list[str]:
         return [edge.word("destinationPHID") for edge in self.edges if edge.get("edgeType") == edge_type]
 
@@ -63,8 +80,7 @@ class Directory:
     origin: str
     statuses: Mapping[str, Record]
     handles: Record
-    commits: Mapping[str, Record]
-    revisions: Mapping[str, Record]
+    objects: Mapping[str, Record]  # commits, revisions and projects, and what they are in
 
     def name(self, phid: str) -> str:
         return self.handles.child(phid).word("name")
@@ -75,6 +91,18 @@ class Directory:
         in_other_space = bool(space) and not self.handles.child(space).word("uri").endswith("/S1")
         return in_other_space or fields.child("policy").word("view") not in OPEN_POLICIES
 
+    def is_open(self, phid: str) -> bool:
+        """Whether everybody may see a commit, revision or project, and all that it is in."""
+        row = self.objects.get(phid)
+        if row is None or self.is_restricted(row.child("fields")):
+            return False
+        return not container_of(row) or self.is_open(container_of(row))
+
+
+def container_of(row: Record) -> str:
+    fields = row.child("fields")
+    return fields.word("repositoryPHID") or fields.child("parent").word("phid")
+
 
 def to_document(task: Task, directory: Directory, attached: Iterable[DocumentEntry]) -> Document:
     fields, native_id = task.fields, task.row.required("id")
@@ -82,7 +110,10 @@ def to_document(task: Task, directory: Directory, attached: Iterable[DocumentEnt
     status = _status(fields.child("status"), directory)
     reporter, created = directory.name(fields.word("authorPHID")), fields.moment("dateCreated")
     text = remarkup.to_entry_text(fields.child("description").text("raw"))
-    comments = (_comment(row, directory, url) for row in task.comments)
+    anchors = _anchors(task.transactions)
+    comments = (
+        _comment(row, directory, f"{url}#{anchors[row.word('transactionID')]}") for row in task.comments
+    )
     return Document(
         key=f"T{native_id}",
         title=fields.word("name"),
@@ -94,7 +125,7 @@ def to_document(task: Task, directory: Directory, attached: Iterable[DocumentEnt
         resolution="" if status is Status.OPEN else fields.child("status").word("name"),
         duplicate_of=directory.name(task.survivor) if status is Status.DUPLICATE else "",
         url=url,
-        tags=tuple(filter(None, map(directory.name, task.projects))),
+        tags=tuple(directory.name(phid) for phid in task.projects if directory.is_open(phid)),
         changes=tuple(_changes(task, directory)),
         reporter=reporter,
         assignee=directory.name(fields.word("ownerPHID")),
@@ -124,13 +155,59 @@ def _comment(transaction: Record, directory: Directory, url: str) -> DocumentEnt
         author=author,
         is_bot=phid.startswith("PHID-APPS-") or is_bot(author, text),
         created=transaction.moment("dateCreated"),
-        url=f"{url}#{number(transaction, 'transactionID')}",
+        url=url,
     )
+
+
+def _anchors(transactions: list[Record]) -> dict[str, str]:
+    """For each comment's transaction, the anchor that the task's page has for it."""
+    anchors = {}
+    box: list[Record] = []
+    for row in transactions:
+        has_comment = row.get("transactionType") == "core:comment" or bool(row.get("comments"))
+        if _is_hidden(row) and not has_comment:
+            continue
+        if box and (
+            row.get("authorPHID") != box[0].get("authorPHID")
+            or number(row, "dateCreated") - number(box[0], "dateCreated") > BOX_SECONDS
+        ):
+            box = []
+        box.append(row)
+        if has_comment:
+            anchors[row.word("transactionID")] = max(box, key=_strength).word("transactionID")
+            box = []
+    return anchors
+
+
+def _is_hidden(transaction: Record) -> bool:
+    meta = _map(transaction, "meta")
+    if meta.get("core.create"):
+        return transaction.get("transactionType") != "core:create"
+    return bool(meta.get("attach.implicit")) or meta.word("edge:type") in HIDDEN_EDGES
+
+
+def _strength(transaction: Record) -> int:
+    kind = transaction.word("transactionType")
+    if kind == "core:subscribers":
+        old, new = (set(map(str, _values(transaction.get(name)))) for name in ("oldValue", "newValue"))
+        if old ^ new == {transaction.word("authorPHID")}:
+            return 0  # Commenting subscribes the author.
+    return STRENGTHS.get(kind, USUAL_STRENGTH)
+
+
+def _values(value: object) -> Iterable[object]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _map(record: Record, name: str) -> Record:
+    """PHP writes an empty map as a list."""
+    return Record(record.get(name) or None)
 
 
 def _changes(task: Task, directory: Directory) -> Iterator[Change]:
     for phid in task.linked("task.commit"):
-        if commit := directory.commits.get(phid):
+        if directory.is_open(phid):
+            commit = directory.objects[phid]
             yield Change(
                 kind=ChangeKind.COMMIT,
                 name=commit.child("fields").word("identifier"),
@@ -138,7 +215,8 @@ def _changes(task: Task, directory: Directory) -> Iterator[Change]:
                 url=directory.handles.child(phid).word("uri"),
             )
     for phid in task.linked("task.revision"):
-        if revision := directory.revisions.get(phid):
+        if directory.is_open(phid):
+            revision = directory.objects[phid]
             fields = revision.child("fields")
             yield Change(
                 kind=ChangeKind.PATCH,

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from incidents.documents import DocumentEntry
-from ingest.exports.encodings import detect_encoding
 from ingest.markup.pieces import tidy, trim
 from ingest.remote.errors import Declined, Unusable
+from seenbefore.base.text import decode
 
 MAX_BYTES = 2**20
 MAX_PER_TICKET = 10
@@ -52,7 +52,10 @@ def as_text(content: bytes) -> str:
     """Empty for what is binary or too large."""
     if len(content) > MAX_BYTES:
         return ""
-    text = content.decode(detect_encoding(content[:4096]), "replace")
+    try:
+        text = decode(content)
+    except ValueError:
+        return ""
     return "" if "\0" in text[:4096] else trim(tidy(text))
 
 

@@ -9,6 +9,20 @@ class Unavailable(SourceError):
     """A timeout, a cut reply or a server error, which may pass."""
 
 
+class TimedOut(Unavailable):
+    """It has held a worker long enough, so it is not tried again at once."""
+
+
+class UnknownScope(SourceError):
+    """Trackers answer an unknown name with an empty list, which would read as tickets that are gone."""
+
+    def __init__(self, what: str, name: str) -> None:
+        super().__init__(
+            f"The account finds no {what} “{name}”. If it was renamed or mistyped, correct the source's "
+            "settings. Nothing was withdrawn."
+        )
+
+
 class RateLimited(SourceError):
     def __init__(self, message: str, retry_after: float | None) -> None:
         super().__init__(message)

@@ -1,27 +1,31 @@
 """The one way out to a tracker."""
 
 import json
+import socket
 import ssl
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
+from threading import Timer
+from typing import Any
 from urllib.parse import quote, quote_plus
+from weakref import WeakSet
 
 import httpx
 
 from ingest.dates import parse_moment
-from ingest.remote.errors import RateLimited, SourceError, Unavailable, Unusable
+from ingest.remote.errors import RateLimited, SourceError, TimedOut, Unavailable, Unusable
+from seenbefore.base.retries import retry_after
 
 MAX_REPLY_BYTES = 32 * 2**20
 MAX_REDIRECTS = 3
 MAX_QUOTE = 300
 ATTEMPTS = 3
 TIMEOUT = httpx.Timeout(30, connect=10)
-REPLY_SECONDS = 60  # for the whole body, as a timeout starts anew with every byte
+DEADLINE_SECONDS = 45.0  # for a whole request, as a timeout starts anew with every byte
 
 Parameters = Mapping[str, str | int | Sequence[str]]
 
@@ -60,6 +64,8 @@ class Http:
     ) -> None:
         self._pace = pace
         self._secrets: list[str] = []
+        self._sockets: WeakSet[socket.socket] = WeakSet()
+        self._hung_up = False
         try:
             self._client = httpx.Client(
                 verify=tls_context(ca_certificate),
@@ -102,11 +108,21 @@ class Http:
         """A POST if there is a body. Raises on 429 and 5xx; other statuses are the caller's to judge."""
         method = "GET" if json is None and form is None else "POST"
         request = self._client.build_request(
-            method, url, headers=headers, params=params, json=json, data=form
+            method,
+            url,
+            headers=headers,
+            params=params,
+            json=json,
+            data=form,
+            extensions={"trace": self._note_socket},
         )
         for attempt in range(ATTEMPTS - 1):
-            with suppress(Unavailable):
+            try:
                 return self._follow(request, limit, 2**attempt)
+            except TimedOut:
+                raise  # Other sources wait for this worker.
+            except Unavailable:
+                continue
         return self._follow(request, limit, 2**ATTEMPTS)
 
     def _follow(self, request: httpx.Request, limit: int, intervals: int) -> Reply:
@@ -124,13 +140,32 @@ class Http:
         raise Unusable("The tracker redirects in a circle.")
 
     def _send(self, request: httpx.Request, limit: int) -> tuple[Reply, httpx.Request | None]:
+        deadline = Timer(DEADLINE_SECONDS, self._hang_up)
+        deadline.daemon = True
+        self._hung_up = False
+        deadline.start()
         try:
             with closing(self._client.send(request, stream=True)) as response:
                 body = _read(response, limit)
+            if self._hung_up:
+                raise httpx.ReadTimeout("too slow")
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             # The original holds the request, and with it the credentials.
             raise self._explain(error, _place(request.url)) from None
+        finally:
+            deadline.cancel()
         return Reply(response.status_code, response.headers, body), response.next_request
+
+    def _note_socket(self, event: str, details: Mapping[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._sockets.add(details["return_value"].get_extra_info("socket"))
+
+    def _hang_up(self) -> None:
+        """Ends a read that another thread is blocked in."""
+        self._hung_up = True
+        for connection in list(self._sockets):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def _explain(self, error: Exception, place: str) -> SourceError:
         cause = self.quote(str(error))
@@ -141,8 +176,8 @@ class Http:
             )
         if isinstance(error, httpx.ProxyError):
             return Unavailable(f"The proxy refused to connect to {place}: {cause}")
-        if isinstance(error, httpx.TimeoutException):
-            return Unavailable(f"{place} did not answer in time.")
+        if self._hung_up or isinstance(error, httpx.TimeoutException):
+            return TimedOut(f"{place} did not answer in time.")
         if isinstance(error, httpx.ConnectError):
             return Unavailable(f"Cannot connect to {place}: {cause}")
         return Unavailable(f"The reply from {place} was cut short: {cause}")
@@ -164,30 +199,22 @@ def _place(url: httpx.URL) -> str:
 
 def _read(response: httpx.Response, limit: int) -> bytes:
     body = bytearray()
-    deadline = time.monotonic() + REPLY_SECONDS
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > limit:
             raise Unusable(f"The tracker's reply is larger than {limit >> 20} MB.")
-        if time.monotonic() > deadline:
-            raise httpx.ReadTimeout("too slow")
     return bytes(body)
 
 
 def _unless_overloaded(reply: Reply) -> Reply:
-    wait = _retry_after(reply)
-    if reply.status == 429 or (reply.status == 503 and wait is not None):
+    wait = retry_after(reply.headers.get("Retry-After", ""), reply.sent)
+    reset = reply.headers.get("X-RateLimit-Reset", "")
+    if wait is None and reply.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
+        wait = max(1, float(reset) - reply.sent.timestamp())
+    # GitHub and Confluence also throttle with 403, which must not be taken for lost access.
+    is_throttled = reply.status == 403 and bool(wait or b"rate limit" in reply.body[:2000].lower())
+    if reply.status == 429 or is_throttled or (reply.status == 503 and wait):
         raise RateLimited(f"The tracker asked for a pause (HTTP {reply.status}).", wait)
     if reply.status >= 500:
         raise Unavailable(f"The tracker answered with a server error (HTTP {reply.status}).")
     return reply
-
-
-def _retry_after(reply: Reply) -> float | None:
-    value = reply.headers.get("Retry-After", "").strip()
-    if value.isdecimal():
-        return float(value)
-    with suppress(ValueError):
-        if moment := parse_moment(value):
-            return max(0, (moment - reply.sent).total_seconds())
-    return None

@@ -49,7 +49,7 @@ class Gone:
 
 class TrackerClient(Protocol):
     def sign_in(self) -> Account:
-        """Comes before the other calls, and proves that the credentials are honoured."""
+        """Comes before the other calls, and proves that the credentials are honoured and the scope exists."""
 
     def list_changed(self, window: Window, cursor: str) -> Listing:
         """One page of the wanted tickets, starting with an empty cursor.
@@ -75,5 +75,9 @@ class TrackerKind:
     token_help: str
     projects_label: str
     projects_help: str
+    # Edits this close together can show the same time, so a ticket that was read sooner is read again.
+    settling: timedelta = timedelta(seconds=1)
+    reread_interval: timedelta = timedelta(weeks=1)  # of old tickets, for changes that move no timestamp
+    lists_by_age: bool = True  # whether a search heeds a window's end
     needs_token: bool = False
     extra_fields: tuple[str, ...] = ()  # of `username` and `query`

@@ -13,6 +13,10 @@ def as_record(value: object) -> Record:
     return Record(value)
 
 
+def as_rows(value: object) -> list[Record]:
+    return rows(Record({"rows": value}), "rows")
+
+
 def rows(reply: Record, name: str) -> list[Record]:
     if not isinstance(reply.get(name), list):
         raise Unusable(NOT_THE_API)

@@ -189,6 +189,8 @@ class ConnectionForm(forms.ModelForm[Connection]):
                 control.request_sync(connection)
             elif changed - {"name"}:
                 connection.save(update_fields=changed - {"name", "include_restricted"})
+                # It was about the old settings.
+                Source.objects.filter(pk=connection.pk).update(sync_error="")
                 control.request_sync(
                     connection,
                     reconcile=bool(changed & {"token", *SCOPE_FIELDS}),

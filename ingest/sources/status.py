@@ -12,8 +12,8 @@ from django.utils import timezone
 from incidents.models import Incident, Source
 from ingest.kinds import FOLDER, LABELS, TRACKERS
 from ingest.models import Connection, ListedTicket
+from ingest.sync.changes import windows_of
 from ingest.sync.folders import folder_path
-from ingest.sync.windows import survey_windows
 
 SHOWN_PROBLEMS = 5
 BETWEEN_STEPS = timedelta(minutes=2)
@@ -138,9 +138,7 @@ class SourceStatus:
         if not (left or self.state is State.SYNCING):
             return None
         elapsed = max(timezone.now() - connection.run_started, timedelta()).total_seconds()
-        listing = started is not None and connection.survey_window < len(
-            survey_windows(started, connection.since)
-        )
+        listing = started is not None and connection.survey_window < len(windows_of(connection, started))
         is_counting = listing or bool(connection.follow_cursor)
         return Progress(
             read, read + left, is_counting, round(elapsed * left / read) if read and left else None

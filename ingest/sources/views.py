@@ -14,9 +14,9 @@ from ingest.models import Connection
 from ingest.remote.errors import SourceError
 from ingest.sources import control
 from ingest.sources.addresses import propose
+from ingest.sources.connection_test import try_connection
 from ingest.sources.forms import ConnectionForm, connection_at
 from ingest.sources.status import SourceStatus, State, sources_with_counts
-from ingest.sources.trial import try_connection
 from seenbefore.accounts.access import admin_required, current_user
 from seenbefore.accounts.models import Scope
 
@@ -92,12 +92,12 @@ def _settings(request: HttpRequest, connection: Connection) -> HttpResponse:
             messages.success(request, f"Saved {form.save()}.")
             return redirect("sources")
         try:
-            context["trial"] = try_connection(form.draft())
+            context["test"] = try_connection(form.draft())
         except SourceError as error:
             context["failure"] = str(error)
     # Swapping only the result leaves the typed token in its field; it is never sent back.
-    partial = request.headers.get("HX-Target") == "trial"
-    return render(request, "sources/_trial.html" if partial else "sources/settings.html", context)
+    partial = request.headers.get("HX-Target") == "test"
+    return render(request, "sources/_test.html" if partial else "sources/settings.html", context)
 
 
 @require_POST

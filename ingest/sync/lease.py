@@ -10,9 +10,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from ingest.models import Connection
+from seenbefore.base import leases
 
 # Longer than any one request. A killed worker holds up its source for this long.
 DURATION = timedelta(minutes=2)
+LEASE = leases.Lease("leased_until", DURATION)
 RENEWAL = timedelta(seconds=5)
 
 
@@ -21,7 +23,7 @@ class Interrupted(Exception):
 
 
 def unleased() -> Q:
-    return Q(leased_until=None) | Q(leased_until__lt=timezone.now())
+    return LEASE.free()
 
 
 class Lease:
@@ -31,15 +33,14 @@ class Lease:
     @classmethod
     def take(cls, source_id: int, turn: int) -> Self | None:
         """Only one of the tasks that were sent for a turn gets it."""
-        free = Connection.objects.filter(unleased(), pk=source_id, turn=turn)
         with transaction.atomic():
-            if not free.update(turn=turn + 1, leased_until=timezone.now() + DURATION):
+            if not LEASE.take(Connection.objects.filter(pk=source_id, turn=turn), turn=turn + 1):
                 return None
             return cls(Connection.objects.select_related("source").get(pk=source_id))
 
     def save(self, **fields: object) -> None:
         """Write to the connection and renew the lease, or raise `Interrupted`."""
-        fields["leased_until"] = timezone.now() + DURATION
+        fields["leased_until"] = LEASE.end()
         if not Connection.objects.filter(pk=self.connection.pk, turn=self.connection.turn).update(**fields):
             raise Interrupted
         for name, value in fields.items():

@@ -22,10 +22,10 @@ from ingest.models import Connection
 from ingest.remote.errors import SourceError
 from ingest.sources import control
 from ingest.sources.addresses import propose
+from ingest.sources.connection_test import try_connection
 from ingest.sources.forms import ConnectionForm, connection_at, form_for_values
 from ingest.sources.status import SourceStatus, State, sources_with_counts
-from ingest.sources.trial import try_connection
-from ingest.sync.steps import run_step
+from ingest.sync.runner import run_step
 from seenbefore.base import commands
 
 # A longer pause, or more failures in a row, is left to the schedule.
@@ -84,9 +84,9 @@ class Command(commands.Command):
                 values["ca_certificate"] = options["ca_file"].read_text(errors="replace")
             form = form_for_values(connection_at(options["url"], kind), values)
             if not options["no_test"]:
-                trial = try_connection(form.draft())
-                preview = (f"  {document.key}  {document.title}" for document in trial.preview)
-                self.stdout.write("\n".join([trial.summary, *preview]))
+                test = try_connection(form.draft())
+                preview = (f"  {document.key}  {document.title}" for document in test.preview)
+                self.stdout.write("\n".join([test.summary, *preview]))
         except ValidationError as error:
             complaints = (f"{name}: {' '.join(messages)}" for name, messages in error.message_dict.items())
             raise CommandError("\n".join(complaints)) from None

@@ -1,7 +1,7 @@
 import pytest
 
 from incidents.models import Incident
-from ingest.sources.trial import try_connection
+from ingest.sources.connection_test import try_connection
 from tests.ingest.standins.bugzilla import Bugzilla, MozillaBugzilla, RedHatBugzilla
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, sync, texts, titles

@@ -153,3 +153,30 @@ def test_an_issue_error_inside_a_bulk_reply_is_no_deletion(cloud):
     cloud.failing = []
     step(connection)
     assert titles() == {"After"}
+
+
+def test_a_service_desks_internal_notes_are_withheld(jira):
+    jira.is_service_desk = True
+    request = jira.create()
+    jira.comment(request, "They have not paid.", private=True)
+    jira.comment(request, "We are on it.")
+    sync(connect(jira))
+
+    assert texts() == ["We are on it."]
+
+
+def test_text_fields_arrive_under_their_names(jira):
+    jira.create(
+        custom={"Root cause": "Old segments were never pruned.", "Cluster": "kafka-3", "Rank": "0|i0a:"}
+    )
+    sync(connect(jira))
+
+    fields = Incident.objects.get().entries.exclude(title="").values_list("native_id", "title", "text")
+    assert list(fields) == [
+        ("field-root-cause", "Root cause", "Old segments were never pruned."),
+        ("field-cluster", "Cluster", "kafka-3"),
+    ]
+
+
+def test_a_project_may_be_given_by_its_name(jira):
+    assert sync(connect(jira, projects="team ops")).source.sync_error == ""

@@ -76,3 +76,29 @@ def test_numbers_may_be_text_or_have_a_point(spell):
     issue = jira_issue(comment={"comments": [], "total": spell(3)}) | {"id": spell(501)}
     document = to_document(issue)
     assert (document.native_id, document.partial) == ("501", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "kept"),
+    [
+        ("Root cause", "Pruning", "Pruning"),
+        ("Root cause", {"value": "Human error", "id": "7"}, "Human error"),
+        ("Steps", "Run *the* import twice.", "Run the import twice."),
+        ("Impact", {"value": "High"}, None),
+        ("Rank", "0|i0001b:", None),
+        ("Time to resolution", "2:15", None),
+        ("Due", "14/Mar/25 2:05 PM", None),
+        ("Sprint", "com.atlassian.greenhopper.Sprint@1f[id=3,name=The third one of many]", None),
+        ("Points", 3.0, None),
+    ],
+)
+def test_a_custom_field_is_kept_if_it_holds_text(name, value, kept):
+    issue = {
+        "key": "OPS-1",
+        "fields": {"summary": "Down", "customfield_1": value},
+        "names": {"customfield_1": name},
+    }
+
+    assert [(entry.title, entry.text) for entry in to_document(issue).entries] == (
+        [(name, kept)] if kept else []
+    )

@@ -116,3 +116,59 @@ def test_no_search_is_unconstrained_as_those_time_out_on_large_installations(pha
     searches = [parse_qs(request.body.decode()) for request in phabricator.asked("maniphest.search")]
     assert len(titles()) == 1
     assert all(json.loads(search["params"][0])["constraints"] for search in searches)
+
+
+@pytest.mark.parametrize(
+    ("restricted", "tags", "changes"),
+    [
+        ("", ["OPS"], ["abc1234", "D1"]),
+        ("PHID-DREV-1", ["OPS"], ["abc1234"]),
+        ("PHID-REPO-ops", ["OPS"], ["D1"]),
+        ("PHID-PROJ-OPS", [], ["abc1234", "D1"]),
+        ("PHID-PROJ-NET", [], ["abc1234", "D1"]),
+    ],
+)
+def test_what_an_open_task_links_to_is_left_out_if_it_is_restricted(phabricator, restricted, tags, changes):
+    phabricator.revisions = {1: (phabricator.create(commit="abc1234").number, "published")}
+    phabricator.restricted, phabricator.parents = {restricted}, {"OPS": "NET"}
+    sync(connect(phabricator))
+
+    incident = Incident.objects.get()
+    assert (incident.tags, [change["name"] for change in incident.changes]) == (tags, changes)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        ("You do not have access to the application which provides this API method.", "Unknown Error"),
+        ("ERR-CONDUIT-CALL", "The method belongs to an application which is not enabled."),
+    ],
+)
+def test_a_closed_application_costs_a_task_only_its_links(phabricator, refusal):
+    phabricator.revisions = {1: (phabricator.create(commit="abc1234").number, "published")}
+    phabricator.refusals = dict.fromkeys(["differential.revision.search", "diffusion.commit.search"], refusal)
+    sync(connect(phabricator))
+
+    assert Incident.objects.get().changes == []
+
+
+def test_a_file_that_was_dragged_into_an_open_task_is_as_open_as_the_task(phabricator):
+    task = phabricator.create()
+    phabricator.attach(task, "dragged.log", b"attached", dragged=True)
+    phabricator.attach(task, "other.log", b"only referred to", private=True)
+    sync(connect(phabricator))
+
+    assert texts("attachment") == ["attached"]
+
+
+@pytest.mark.parametrize(
+    ("sent_with", "steps_back"),
+    [((), 0), (("status",), 1), (("core:subscribers",), 0), (("priority", "status", "core:subscribers"), 2)],
+)
+def test_a_comment_links_to_the_anchor_that_the_page_has_for_it(phabricator, sent_with, steps_back):
+    task = phabricator.create()
+    phabricator.comment(task, "Looking.", sent_with=("title",))
+    comment = phabricator.comment(task, "Fixed.", sent_with=sent_with)
+    sync(connect(phabricator))
+
+    assert Incident.objects.get().entries.last().url == f"{phabricator.url}/T1#{comment.id - steps_back}"

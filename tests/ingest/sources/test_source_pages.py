@@ -38,7 +38,7 @@ def test_the_connection_test_names_the_account_previews_tickets_and_saves_nothin
 def test_a_failed_test_says_why(admin, jira):
     values = {"token": "wrong", "interval_minutes": 5, "test": 1}
 
-    assert "refused the token" in admin.post(add_page(jira), values, headers={"HX-Target": "trial"}).text
+    assert "refused the token" in admin.post(add_page(jira), values, headers={"HX-Target": "test"}).text
 
 
 def test_editing_keeps_the_token_and_never_shows_it(admin, jira):
@@ -100,3 +100,14 @@ def test_an_import_is_not_listed_once_its_tickets_have_joined_their_tracker(view
 
     add(ticket("OPS-1", "Queue stalls", tracker=Tracker.JIRA))
     assert "Imported from Jira" not in viewer.get("/sources").text
+
+
+def test_an_old_error_does_not_show_after_a_new_token(admin, jira):
+    sync(connect(jira, token="wrong"))
+    connect(jira)
+
+    assert "refused" not in admin.get("/sources").text
+
+
+def test_only_an_admin_is_offered_the_upload_page(admin, editor):
+    assert ["Upload files" in user.get("/sources").text for user in (admin, editor)] == [True, False]

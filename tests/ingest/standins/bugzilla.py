@@ -42,7 +42,12 @@ class Bugzilla(StandIn):
             return Response(self._route(request.path.removeprefix(self.root), request))
         except BugzillaError as error:
             [code] = error.args
-            body = {"error": True, "code": code, "message": f"Error {code} with the key {key}."}
+            body = {
+                "error": True,
+                "code": code,
+                "message": f"Error {code} with the key {key}.",
+                "documentation": "",
+            }
             return Response(body, STATUS_OF_CODE.get(code, 400))
 
     def _route(self, path, request):
@@ -53,17 +58,25 @@ class Bugzilla(StandIn):
                 return {"db_time": moment(self.now())}
             case ["whoami"]:
                 return self.whoami()
+            case ["product"]:
+                return {
+                    "products": [{"name": name} for name in request.query["names"] if name in self.projects]
+                }
             case ["bug"]:
                 return {"bugs": [self._bug(bug, request) for bug in self._search(request)]}
             case ["bug", "attachment", number]:
                 [file] = [f for bug in self.tickets.values() for f in bug.files if f.id == int(number)]
-                return {"attachments": {number: {"data": base64.b64encode(file.content).decode()}}}
+                return {
+                    "bugs": {},
+                    "attachments": {number: {"data": base64.b64encode(file.content).decode()}},
+                }
             case ["bug", number]:
                 return {"bugs": [self._bug(self._get(number), request)]}
             case ["bug", number, part]:
                 assert part == "comment" or request.param("exclude_fields") == "data"
                 describe = self._comments if part == "comment" else self._attachments
-                return {"bugs": {n: describe(self._get(n)) for n in [number, *request.query.get("ids", [])]}}
+                bugs = {n: describe(self._get(n)) for n in [number, *request.query.get("ids", [])]}
+                return {"bugs": bugs, f"{part}s": {}}
 
     def _get(self, number):
         if not (bug := self.tickets.get(int(number))):
@@ -98,6 +111,9 @@ class Bugzilla(StandIn):
             "dupe_of": bug.duplicate_of,
             "product": bug.project,
             "component": "Queue",
+            "severity": "normal",
+            "keywords": [],
+            "assigned_to": "user-2@example.org",
             "target_milestone": "3.1" if bug.status == "fixed" else "---",
             "see_also": [f"https://git.example.org/ops/commit/{bug.commit}"] if bug.commit else [],
             "groups": ["staff"] if bug.restricted else [],
@@ -113,6 +129,9 @@ class Bugzilla(StandIn):
             "count": 0,
             "text": bug.description,
             "creator": "user-1@example.org",
+            "creation_time": moment(bug.created),
+            "is_private": False,
+            "tags": [],
         }
         rest = [
             {
@@ -126,13 +145,19 @@ class Bugzilla(StandIn):
             }
             for count, comment in enumerate(bug.comments, 1)
         ]
-        return {"comments": [first, *rest]}
+        if bug.duplicate_of:
+            line = f"\n\n*** This bug has been marked as a duplicate of bug {bug.duplicate_of} ***"
+            rest.append(first | {"id": 80_000 + bug.number, "count": len(rest) + 1, "text": line})
+        return {"comments": [first, *(row for row in rest if self.signed_in or not row["is_private"])]}
 
     def _attachments(self, bug):
         return [
             {
                 "id": file.id,
                 "file_name": file.name,
+                "summary": file.name,
+                "creator": "user-1@example.org",
+                "creation_time": moment(bug.created),
                 "content_type": file.media_type,
                 "size": len(file.content),
                 "is_patch": int(file.name.endswith(".patch")),

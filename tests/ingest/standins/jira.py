@@ -12,6 +12,11 @@ ZONE = timezone(timedelta(hours=-8))
 RESOLUTIONS = {"fixed": "Fixed", "duplicate": "Duplicate", "wontfix": "Won't Do"}
 EMBEDDED_COMMENTS = 2
 CLOUD_ID = "00000000-0000-4000-8000-000000000001"
+CUSTOM_FIELDS = {
+    "Root cause": ("customfield_10050", "textarea"),
+    "Cluster": ("customfield_10051", "textfield"),
+    "Rank": ("customfield_10052", "gh-lexo-rank"),
+}
 
 
 def moment(seconds):
@@ -26,6 +31,7 @@ class Jira(StandIn):
     kind = "jira"
     deployment = ""
     api = ""
+    is_service_desk = False
 
     def native_id(self, ticket):
         return str(10_000 + ticket.number)
@@ -42,6 +48,16 @@ class Jira(StandIn):
         path = path.removeprefix(self.api)
         if path == "/myself":
             return Response({"displayName": "user-3"}) if self.signed_in else error(401, "Log in.")
+        if path == "/field":
+            fields = [
+                {"id": i, "name": name, "schema": {"custom": f"jira:{kind}"}}
+                for name, (i, kind) in CUSTOM_FIELDS.items()
+            ]
+            return Response([{"id": "summary", "name": "Summary"}, *fields])
+        if path == "/project":
+            return Response([{"key": key, "name": f"Team {key}"} for key in self.projects])
+        if path.startswith("/project/"):
+            return Response({}) if path[9:] in self.projects else error(404, "No project could be found.")
         if issue := re.fullmatch(r"/issue/(\d+)(.*)", path):
             return self._one_issue(issue[1], issue[2], request)
         return self.post(path, json.loads(request.body))
@@ -76,7 +92,10 @@ class Jira(StandIn):
             "resolution": {"name": RESOLUTIONS[ticket.status]} if ticket.status != "open" else None,
             "created": moment(ticket.created),
             "updated": moment(ticket.updated),
-            "project": {"key": ticket.project},
+            "project": {
+                "key": ticket.project,
+                "projectTypeKey": "service_desk" if self.is_service_desk else "software",
+            },
             "security": {"name": "Staff"} if ticket.restricted else None,
             "issuelinks": links if ticket.duplicate_of else [],
             "comment": {"comments": comments[-EMBEDDED_COMMENTS:], "total": len(comments)},
@@ -90,20 +109,31 @@ class Jira(StandIn):
                 for file in ticket.files
             ],
         }
-        chosen = {name: value for name, value in fields.items() if name in names}
+        for name, value in ticket.custom.items():
+            field, kind = CUSTOM_FIELDS[name]
+            fields[field] = self.text(value) if kind == "textarea" else value
+        chosen = {name: value for name, value in fields.items() if name in names or "*all" in names}
         return {"id": self.native_id(ticket), "key": f"{ticket.project}-{ticket.number}", "fields": chosen}
 
-    def _comments(self, ticket):
+    def _comments(self, ticket, expand=""):
         return [
             {
                 "id": str(comment.id),
                 "author": {"displayName": comment.author},
                 "body": self.text(comment.text),
                 "created": moment(comment.created),
-                "visibility": {"type": "role", "value": "Staff"} if comment.private else None,
             }
+            | self._privacy(comment, expand)
             for comment in ticket.comments
         ]
+
+    def _privacy(self, comment, expand):
+        if not self.is_service_desk:
+            return {"visibility": {"type": "role", "value": "Staff"}} if comment.private else {}
+        if self.deployment == "Cloud":
+            return {"jsdPublic": not comment.private}
+        properties = [{"key": "sd.public.comment", "value": {"internal": comment.private}}]
+        return {"properties": properties} if expand == "properties" else {}
 
     def _one_issue(self, native_id, part, request):
         if not (ticket := self.by_id().get(native_id)):
@@ -112,7 +142,7 @@ class Jira(StandIn):
             urls = ["https://wiki.example.org/page", f"https://git.example.org/ops/commit/{ticket.commit}"]
             return Response([{"object": {"url": url, "title": "Raise the limit"}} for url in urls])
         if part == "/comment":
-            comments, start = self._comments(ticket), int(request.param("startAt"))
+            comments, start = self._comments(ticket, request.param("expand")), int(request.param("startAt"))
             return Response({"comments": comments[start : start + self.page_cap], "total": len(comments)})
         return Response(self.issue(ticket, request.param("fields").split(",")))
 

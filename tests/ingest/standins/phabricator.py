@@ -9,8 +9,8 @@ from tests.ingest.standins.tracker import StandIn, web_page
 
 STATUS_VALUES = {"open": "open", "fixed": "resolved", "duplicate": "merged", "wontfix": "wontfix"}
 STATUSES = [
-    {"value": "open", "name": "Open", "closed": False},
-    {"value": "resolved", "name": "Resolved", "closed": True},
+    {"value": "open", "name": "Open", "closed": False, "special": "default"},
+    {"value": "resolved", "name": "Resolved", "closed": True, "special": "closed"},
     {"value": "wontfix", "name": "Wontfix", "closed": True},
     {"value": "merged", "name": "Merged", "closed": True, "special": "duplicate"},
 ]
@@ -21,11 +21,11 @@ class ConduitError(Exception):
 
 
 def page(rows, after=None):
-    return {"data": rows, "cursor": {"after": after}}
+    return {"data": rows, "maps": {}, "cursor": {"limit": 100, "after": after, "before": None}}
 
 
 def policy(restricted):
-    return {"view": "PHID-PROJ-security" if restricted else "users"}
+    return {"view": "PHID-PROJ-security" if restricted else "users", "edit": "users"}
 
 
 class Phabricator(StandIn):
@@ -38,6 +38,9 @@ class Phabricator(StandIn):
         self.revisions = {}  # id: (task number, status)
         self.spaces = {}  # task number: space
         self.has_merge_edges = True
+        self.restricted = set()  # PHIDs of revisions, repositories and projects
+        self.parents = {}  # project: its parent
+        self.refusals = {}  # method: (code, message), as an application that is closed or uninstalled gives
 
     def attach(self, ticket, name, content, **fields):
         file = super().attach(ticket, name, content, **fields)
@@ -52,6 +55,8 @@ class Phabricator(StandIn):
         try:
             if token != self.token:
                 raise ConduitError("ERR-INVALID-AUTH", f'API token "{token}" is not valid.')
+            if refusal := self.refusals.get(request.path.removeprefix("/api/")):
+                raise ConduitError(*refusal)
             if params.get("limit", 1) > 100:
                 raise ConduitError("ERR-INVALID-PAGE-SIZE", "The page is too large.")
             result = getattr(self, request.path.removeprefix("/api/").replace(".", "_"))(params)
@@ -118,20 +123,38 @@ class Phabricator(StandIn):
         return {str(task.number): rows for task in tasks if (rows := self._transactions(task))}
 
     def _transactions(self, task):
+        """Newest first, with numbers as text. What is sent with a comment comes just before it."""
+
+        def row(number, kind, created=task.created, author="user-1", **fields):
+            return {
+                "transactionID": str(number),
+                "transactionType": kind,
+                "oldValue": None,
+                "newValue": None,
+                "meta": [],
+                "comments": None,
+                "authorPHID": author if "PHID" in author else f"PHID-USER-{author}",
+                "dateCreated": str(created),
+            } | fields
+
         rows = [
-            {
-                "transactionID": str(comment.id),
-                "transactionType": "core:comment",
-                "comments": comment.text or None,
-                "authorPHID": comment.author if "PHID" in comment.author else f"PHID-USER-{comment.author}",
-                "dateCreated": str(comment.created),
-            }
-            for comment in reversed(task.comments)
+            row(1, "core:create", meta={"core.create": True}),
+            row(2, "title", meta={"core.create": True}),
         ]
         if task.duplicate_of:
-            survivor = f"PHID-TASK-T{task.duplicate_of}"
-            rows.append({"transactionID": "1", "transactionType": "mergedinto", "newValue": survivor})
-        return rows
+            rows.append(row(3, "mergedinto", newValue=f"PHID-TASK-T{task.duplicate_of}"))
+        for file in task.files:
+            modes = {f"PHID-FILE-{file.id}": "attach" if file.dragged else "reference"}
+            rows.append(
+                row(file.id, "core:file", oldValue=[], newValue=modes, meta={"attach.implicit": True})
+            )
+        for comment in task.comments:
+            by = {"created": comment.created, "author": comment.author}
+            for number, kind in enumerate(comment.sent_with, comment.id - len(comment.sent_with)):
+                subscribers = {"oldValue": [], "newValue": [f"PHID-USER-{comment.author}"]}
+                rows.append(row(number, kind, **by, **(subscribers if kind == "core:subscribers" else {})))
+            rows.append(row(comment.id, "core:comment", **by, comments=comment.text or None))
+        return sorted(rows, key=lambda row: -int(row["transactionID"]))
 
     def edge_search(self, params):
         tasks = {f"PHID-TASK-T{task.number}": task for task in self.visible()}
@@ -158,22 +181,38 @@ class Phabricator(StandIn):
     def phid_query(self, params):
         return {phid: {"name": phid[10:], "uri": f"{self.url}/{phid[10:]}"} for phid in params["phids"]}
 
+    def _object(self, phid, **fields):
+        return {"phid": phid, "fields": fields | {"policy": policy(phid in self.restricted)}}
+
     def diffusion_commit_search(self, params):
-        message = "Raise the limit\n\nIt was too low."
-        phids = params["constraints"]["phids"]
+        fields = {"message": "Raise the limit\n\nIt was too low.", "repositoryPHID": "PHID-REPO-ops"}
         return page(
-            [{"phid": phid, "fields": {"identifier": phid[10:], "message": message}} for phid in phids]
+            [self._object(phid, identifier=phid[10:], **fields) for phid in params["constraints"]["phids"]]
         )
+
+    def diffusion_repository_search(self, params):
+        return page([self._object(phid) for phid in params["constraints"]["phids"]])
 
     def differential_revision_search(self, params):
         return page(
             [
-                {
-                    "id": number,
-                    "phid": f"PHID-DREV-{number}",
-                    "fields": {"status": {"value": status, "closed": True}},
-                }
+                self._object(
+                    f"PHID-DREV-{number}", title="Raise it", status={"value": status, "closed": True}
+                )
+                | {"id": number}
                 for number, (_, status) in self.revisions.items()
+            ]
+        )
+
+    def project_search(self, params):
+        constraints = params["constraints"]
+        names = constraints.get("slugs") or [phid[10:] for phid in constraints["phids"]]
+        parents = {name: {"phid": f"PHID-PROJ-{parent}"} for name, parent in self.parents.items()}
+        return page(
+            [
+                self._object(f"PHID-PROJ-{name}", parent=parents.get(name))
+                for name in names
+                if name in self.projects
             ]
         )
 
@@ -203,7 +242,11 @@ class Phabricator(StandIn):
                 {
                     "id": file.id,
                     "phid": f"PHID-FILE-{file.id}",
-                    "fields": {"name": file.name, "size": len(file.content), "policy": policy(file.private)},
+                    "fields": {
+                        "name": file.name,
+                        "size": len(file.content),
+                        "policy": {"view": "PHID-USER-user-1"} if file.dragged else policy(file.private),
+                    },
                 }
                 for file in self._files().values()
                 if file.id in params["constraints"]["ids"]

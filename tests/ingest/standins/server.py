@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
@@ -34,6 +35,7 @@ class Response:
     status: int = 200
     headers: dict = field(default_factory=dict)
     cut: bool = False  # the connection closes halfway through the body
+    trickle: bool = False  # the headers never end, and a byte of them comes now and then
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -49,6 +51,10 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.close_connection = response.cut
         with suppress(OSError):
+            while response.trickle:
+                self.flush_headers()
+                self.wfile.write(b"x")
+                time.sleep(0.05)
             self.end_headers()
             self.wfile.write(content[: len(content) // 2] if response.cut else content)
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 from incidents.models import Incident
 from ingest.models import Connection
 from ingest.sources.control import request_sync
-from ingest.sync.steps import run_step
+from ingest.sync.runner import run_step
 from tests.support.connections import save_connection
 
 

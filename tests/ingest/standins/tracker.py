@@ -18,6 +18,7 @@ class Comment:
     author: str = "user-2"
     private: bool = False
     tags: tuple = ()
+    sent_with: tuple = ()  # the kinds of change that were made in the same submit
 
 
 @dataclass
@@ -27,6 +28,7 @@ class File:
     content: bytes
     media_type: str = "text/plain"
     private: bool = False
+    dragged: bool = False  # into the comment box
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Ticket:
     restricted: bool = False  # the account sees it, and sees that it is restricted
     hidden: bool = False
     commit: str = ""
+    custom: dict = field(default_factory=dict)  # values by the field's name
     comments: list = field(default_factory=list)
     files: list = field(default_factory=list)
 
@@ -50,6 +53,7 @@ class StandIn:
     """`interfere` sees each request first. It may change tickets, or return a response of its own."""
 
     kind = ""
+    scope = "projects"  # the setting that a ticket's `project` answers to
     token = "api-0123456789abcdefghijklmnopqr"
     username = ""
     context_path = ""
@@ -61,8 +65,9 @@ class StandIn:
         self.tickets = {}
         self.requests = []
         self.skew = 0
+        self.projects = {"OPS", "NET", "WEB"}
         self.interfere = lambda request: None
-        self._numbers, self._ids = itertools.count(1), itertools.count(100)
+        self._numbers, self._ids = itertools.count(1), itertools.count(100, 10)
 
     def now(self):
         return int(time.time() + self.skew)
@@ -99,6 +104,12 @@ class StandIn:
         ticket.files.append(File(next(self._ids), name, content, **fields))
         self.edit(ticket)
         return ticket.files[-1]
+
+    def rename(self, old, new):
+        """Moves no ticket's time."""
+        self.projects ^= {old, new}
+        for ticket in self.tickets.values():
+            ticket.project = new if ticket.project == old else ticket.project
 
     def delete(self, ticket):
         del self.tickets[ticket.number]

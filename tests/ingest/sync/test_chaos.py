@@ -10,7 +10,7 @@ from django.db import connection as database
 from django.utils import timezone
 
 from ingest.sources.control import request_sync
-from ingest.sync import steps
+from ingest.sync import runner
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, current, open_tickets, step, stored_tickets, sync
 from tests.ingest.standins.tracker import DAY
@@ -79,7 +79,7 @@ def test_the_database_ends_equal_to_the_tracker(tracker, clock, monkeypatch, see
     connection = connect(tracker)
     misbehave(tracker, chance, silently)
     for _ in range(25):
-        monkeypatch.setattr(steps, "STEP_SECONDS", chance.choice([0, 0, 60]))
+        monkeypatch.setattr(runner, "STEP_SECONDS", chance.choice([0, 0, 60]))
         with suppress(Killed), killed_after(chance.choice([10**6, 10**6, chance.randrange(80)])):
             step(connection)
         state = current(connection)

@@ -4,7 +4,7 @@ import pytest
 
 from incidents.models import Incident
 from ingest.sources.status import SourceStatus, sources_with_counts
-from ingest.sync import steps
+from ingest.sync import runner
 from tests.ingest.standins.syncing import step, sync, titles
 from tests.support.connections import save_connection
 
@@ -58,7 +58,7 @@ def test_a_file_that_cannot_be_read_is_named_and_keeps_its_last_text(folder, con
 
 
 def test_a_large_folder_is_read_in_several_steps(folder, monkeypatch):
-    monkeypatch.setattr(steps, "STEP_SECONDS", 0)
+    monkeypatch.setattr(runner, "STEP_SECONDS", 0)
     for number in range(40):
         (folder / f"{number}.md").write_text(f"Runbook {number}")
     connection = step(save_connection({"url": folder}))

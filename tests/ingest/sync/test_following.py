@@ -6,7 +6,7 @@ import pytest
 
 from incidents.models import Incident
 from ingest.remote.attachments import MAX_BYTES
-from ingest.sync import steps
+from ingest.sync import runner
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, open_tickets, step, stored_tickets, sync, texts, titles
 from tests.ingest.standins.tracker import DAY, web_page
@@ -71,7 +71,7 @@ def test_pages_that_are_silently_capped_lose_nothing(tracker):
 
 
 def test_the_backfill_brings_the_newest_first_and_new_changes_overtake_it(tracker, monkeypatch, clock):
-    monkeypatch.setattr(steps, "STEP_SECONDS", 0)
+    monkeypatch.setattr(runner, "STEP_SECONDS", 0)
     for days in (3000, 5, 400):
         tracker.create(f"{days} days", age=days * DAY)
     connection = connect(tracker)

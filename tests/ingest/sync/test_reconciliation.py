@@ -1,8 +1,13 @@
+import pytest
+
 from incidents.documents import Document
 from incidents.models import Incident, Source
 from incidents.storage import store
 from ingest.files import read_documents
-from ingest.sync.listing import TOO_MANY_TO_VANISH
+from ingest.remote.errors import SourceError
+from ingest.sources.connection_test import try_connection
+from ingest.sync import runner
+from ingest.sync.changes import TOO_MANY_TO_VANISH, Lister
 from tests.ingest.standins.syncing import connect, step, sync, texts, titles
 from tests.ingest.standins.tracker import DAY
 
@@ -122,3 +127,33 @@ def test_a_ticket_that_comes_by_export_and_later_by_sync_is_one_incident(tracker
     assert (Incident.objects.get().pk, titles(), texts()) == (exported.pk, {"Synced"}, ["New"])
     assert entry_ids <= set(exported.entries.values_list("native_id", flat=True))
     assert Source.objects.count() == 1
+
+
+def test_a_renamed_project_is_an_error_that_names_it_and_withdraws_nothing(tracker):
+    tracker.create("Ops")
+    tracker.create("Net", project="NET")
+    connection = sync(connect(tracker, **{tracker.scope: "OPS, NET"}))
+    tracker.rename("NET", "NETWORK")
+
+    assert "“NET”" in sync(connection, reconcile=True).source.sync_error
+    assert titles() == {"Ops", "Net"}
+
+
+def test_a_project_that_is_renamed_during_a_survey_withdraws_nothing(tracker, monkeypatch):
+    tracker.create("Ops")
+    tracker.create("Net", project="NET", age=2000 * DAY)
+    connection = sync(connect(tracker, **{tracker.scope: "OPS, NET"}))
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "Lister", lambda *given: tracker.rename("NET", "NETWORK") or Lister(*given))
+        assert "“NET”" in sync(connection, reconcile=True).source.sync_error
+    tracker.rename("NETWORK", "NET")
+
+    assert sync(connection).source.sync_error == ""
+    assert titles() == {"Ops", "Net"}
+    assert Incident.with_withdrawn.count() == 2
+
+
+def test_the_connection_test_names_a_mistyped_project(tracker):
+    tracker.create("Ops")
+    with pytest.raises(SourceError, match="“OSP”"):
+        try_connection(connect(tracker, **{tracker.scope: "OPS, OSP"}))

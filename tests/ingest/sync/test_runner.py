@@ -4,14 +4,17 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
+from incidents.analysis import pipeline
 from incidents.models import Incident, Source
 from ingest import tasks
+from ingest.jira import mapping
+from ingest.remote import http
 from ingest.sources import control
 from ingest.sources.status import SourceStatus, sources_with_counts
-from ingest.sync import access, steps
+from ingest.sync import client, runner
 from ingest.sync.lease import DURATION, Interrupted, Lease
 from tests.ingest.standins.bugzilla import Bugzilla
-from tests.ingest.standins.jira import JiraCloud
+from tests.ingest.standins.jira import JiraCloud, JiraDataCenter
 from tests.ingest.standins.phabricator import Phabricator
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, current, step, sync, titles
@@ -23,7 +26,7 @@ def jira(start):
 
 
 def minutes_to_wait(connection):
-    return round((connection.due - timezone.now()) / timedelta(minutes=1))
+    return (connection.due - timezone.now()) / timedelta(minutes=1)
 
 
 def test_one_step_runs_at_a_time_until_a_dead_workers_lease_ends(jira, clock):
@@ -43,7 +46,7 @@ def test_one_step_runs_at_a_time_until_a_dead_workers_lease_ends(jira, clock):
 def test_a_task_that_was_sent_twice_runs_once(jira):
     connection = current(connect(jira))
 
-    assert [steps.run_step(connection.pk, connection.turn) for _ in range(2)] == [True, False]
+    assert [runner.run_step(connection.pk, connection.turn) for _ in range(2)] == [True, False]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -72,6 +75,7 @@ def test_the_schedule_syncs_what_is_due_and_not_paused(jira, clock, eager_tasks)
     [
         (JiraCloud, Response(b"", 429, {"Retry-After": 600}), [10, 10]),
         (JiraCloud, Response(b"", 503, {"Retry-After": 120}), [2, 2]),
+        (JiraDataCenter, Response(b"", 429, {"Retry-After": 0}), [0.5, 1, 2]),
         (Phabricator, Response(b"Too many requests", 429), [1, 2, 4]),
         (Bugzilla, Response(b"<html>Blocked</html>", 429), [65, 65]),
     ],
@@ -81,8 +85,9 @@ def test_a_rate_limit_is_obeyed_even_when_someone_asks_for_a_sync(start, clock, 
     tracker.interfere = lambda request: response
     connection = connect(tracker)
     for expected in minutes:
-        assert minutes_to_wait(step(connection)) == expected
-        clock.shift(expected * 60 + 1)
+        wait = minutes_to_wait(step(connection))
+        assert expected - 0.1 < wait <= expected * 1.25
+        clock.shift(wait * 60 + 1)
     step(connection)
     assert len(tracker.requests) == len(minutes) + 1
 
@@ -92,7 +97,7 @@ def test_a_rate_limit_is_obeyed_even_when_someone_asks_for_a_sync(start, clock, 
 
 def test_requests_keep_to_the_rate_cap(jira, monkeypatch):
     pauses = []
-    monkeypatch.setattr(access.time, "sleep", pauses.append)
+    monkeypatch.setattr(client.time, "sleep", pauses.append)
     sync(connect(jira, requests_per_minute=10))
 
     assert len(pauses) == len(jira.requests)
@@ -134,7 +139,7 @@ def test_a_source_that_is_removed_during_a_step_does_not_come_back(jira):
     jira.on("bulkfetch", remove)
     connection = step(connection)
     assert titles() == set()
-    steps.run_step(connection.pk, connection.turn)
+    runner.run_step(connection.pk, connection.turn)
 
     assert not Source.objects.exists()
 
@@ -150,3 +155,28 @@ def test_a_token_can_be_named_by_an_environment_variable(jira, monkeypatch):
     monkeypatch.setenv("TRACKER_TOKEN", jira.token)
     assert sync(connection).source.last_synced
     assert titles() == {"Read"}
+
+
+def test_a_reply_that_never_ends_is_given_up_once(jira, monkeypatch):
+    monkeypatch.setattr(http, "DEADLINE_SECONDS", 1)
+    jira.interfere = lambda request: Response(trickle=True) if "/search" in request.path else None
+
+    assert "did not answer in time" in sync(connect(jira)).source.sync_error
+    assert len(jira.asked("/search")) == 1
+
+
+@pytest.mark.parametrize(("module", "name"), [(mapping, "_text"), (pipeline, "split_problems")])
+def test_an_exception_in_one_ticket_is_reported_and_stops_no_other(jira, monkeypatch, module, name):
+    for number, title in enumerate(("Before", "Cursed", "After")):
+        jira.create(title, age=3600 * (number + 1))
+    real = getattr(module, name)
+
+    def faulty(ticket, *rest):
+        return 1 / 0 if "Cursed" in str(getattr(ticket, "fields", ticket)) else real(ticket, *rest)
+
+    monkeypatch.setattr(module, name, faulty)
+
+    assert sync(connect(jira)).source.sync_error == ""
+    assert titles() == {"Before", "After"}
+    [problem] = SourceStatus(sources_with_counts().get()).problems
+    assert "10002: Seenbefore failed on it (ZeroDivisionError)" in problem

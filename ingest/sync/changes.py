@@ -1,27 +1,43 @@
 """Finding out which tickets exist and which have changed, a page at a time."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from django.utils import timezone
 
 from incidents.storage import drop_restricted, withdraw
 from incidents.storage.batches import batched
 from ingest.kinds import TRACKERS
-from ingest.models import ListedTicket
+from ingest.models import Connection, ListedTicket
 from ingest.remote.errors import SourceError
 from ingest.remote.protocol import Listing, TrackerClient, Window
 from ingest.sync.lease import Lease
-from ingest.sync.windows import start_of, survey_windows
 
 SURVEY_INTERVAL = timedelta(days=1)
-# Edits that move no timestamp are found by reading again: recent tickets at each survey, others weekly.
+# Edits that move no timestamp are found by reading again: recent tickets at each survey, others less often.
 RECENT = timedelta(days=30)
-REREAD_INTERVAL = timedelta(days=6, hours=12)
-# Two edits in one second look the same, so a reading counts only once that second is over.
-SETTLING = timedelta(seconds=1)
+# The last of a survey's windows is open-ended, and begins some ten years back.
+WINDOWS = 8
 # A tracker that shows none of this many tickets is more probably at fault than empty.
 TOO_MANY_TO_VANISH = 20
 WRITE_SIZE = 200
+
+
+def survey_windows(now: datetime, since: date | None) -> list[Window]:
+    """From the newest back, each twice as long as the one before, so an old tracker costs few requests."""
+    earliest = _start_of(since)
+    edges = [now - RECENT * (2**number - 1) for number in range(1, WINDOWS)]
+    edges = [edge for edge in edges if earliest is None or edge > earliest]
+    return [Window(start, end) for start, end in zip([*edges, earliest], [None, *edges], strict=True)]
+
+
+def windows_of(connection: Connection, started: datetime) -> list[Window]:
+    if TRACKERS[connection.kind].lists_by_age:
+        return survey_windows(started, connection.since)
+    return [Window(_start_of(connection.since), None)]
+
+
+def _start_of(since: date | None) -> datetime | None:
+    return datetime.combine(since, time(), UTC) if since else None
 
 
 class Lister:
@@ -29,7 +45,7 @@ class Lister:
 
     def __init__(self, lease: Lease, client: TrackerClient, skew: timedelta) -> None:
         self._lease, self._client, self._skew = lease, client, skew
-        self._connection = lease.connection
+        self._connection, self._kind = lease.connection, TRACKERS[lease.connection.kind]
 
     def advance(self) -> bool:
         """Do one piece of work, if there is any. New changes go before the survey."""
@@ -52,8 +68,8 @@ class Lister:
     def _follow(self, now: datetime) -> None:
         connection = self._connection
         started = connection.follow_started or now + self._skew
-        start = (connection.followed_until or started) - TRACKERS[connection.kind].overlap
-        window = Window(max(start, start_of(connection.since) or start), None)
+        start = (connection.followed_until or started) - self._kind.overlap
+        window = Window(max(start, _start_of(connection.since) or start), None)
         cursor = self._list(window, connection.follow_cursor)
         # The next walk is timed from this one's start, so a sync that is asked for meanwhile is not lost.
         interval = timedelta(minutes=connection.interval_minutes)
@@ -65,7 +81,7 @@ class Lister:
 
     def _survey(self, started: datetime) -> None:
         connection = self._connection
-        windows, number = survey_windows(started, connection.since), connection.survey_window
+        windows, number = windows_of(connection, started), connection.survey_window
         if number >= len(windows):
             self._sweep()
         elif cursor := self._list(windows[number], connection.survey_cursor):
@@ -89,6 +105,7 @@ class Lister:
                 "Check the scope and the account's permissions."
             )
         if batch:
+            self._client.sign_in()  # The token or a project may have gone during the survey.
             self._lease.save()
             withdraw(list(connection.source.incidents.filter(native_id__in=batch)))
             unmet.filter(native_id__in=batch).delete()
@@ -130,8 +147,11 @@ class Lister:
 
     def _needs_rereading(self, row: ListedTicket) -> bool:
         survey, asked = self._connection.survey_started, self._connection.reread_before
-        if row.read is None or row.read + self._skew < row.updated + SETTLING or (asked and row.read < asked):
+        if row.read is None or (asked and row.read < asked):
+            return True
+        if row.read + self._skew < row.updated + self._kind.settling:
             return True
         if survey is None:
             return False
-        return row.read < survey - (SURVEY_INTERVAL / 2 if row.updated > survey - RECENT else REREAD_INTERVAL)
+        interval = SURVEY_INTERVAL if row.updated > survey - RECENT else self._kind.reread_interval
+        return row.read < survey - interval + SURVEY_INTERVAL / 2

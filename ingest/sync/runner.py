@@ -3,24 +3,29 @@
 import logging
 import time
 from contextlib import suppress
+from datetime import timedelta
 
 from django.utils import timezone
 
 from incidents.models import Source
 from incidents.storage import remove_source
-from ingest.kinds import FOLDER
+from ingest.kinds import FOLDER, TRACKERS
 from ingest.models import Connection
-from ingest.remote.errors import RateLimited, SourceError, Unavailable
-from ingest.sync.access import RateCap, open_client
-from ingest.sync.backoff import wait_after
+from ingest.remote.errors import CredentialsRefused, LockedOut, RateLimited, SourceError, Unavailable
+from ingest.sync.changes import Lister
+from ingest.sync.client import RateCap, open_client
 from ingest.sync.folders import read_folder
 from ingest.sync.lease import Interrupted, Lease
-from ingest.sync.listing import Lister
-from ingest.sync.reading import read_batch
+from ingest.sync.tickets import read_batch
+from seenbefore.base.retries import backoff
 
 logger = logging.getLogger(__name__)
 
 STEP_SECONDS = 20.0
+FIRST_WAIT = timedelta(seconds=10)
+LONGEST_WAIT = timedelta(minutes=30)
+# Trackers lock an account or block an address that keeps sending a bad token.
+REFUSAL_WAIT = timedelta(hours=6)
 
 
 def run_step(source_id: int, turn: int) -> bool:
@@ -83,13 +88,25 @@ def _record_success(lease: Lease, more: bool) -> None:
 
 def _record_failure(lease: Lease, error: SourceError) -> None:
     connection = lease.connection
-    wait = wait_after(error, connection)
+    wait = _wait_after(error, connection)
     due = None if wait is None else timezone.now() + wait
     if isinstance(error, RateLimited):
         # Binds even if this step has been interrupted.
         Connection.objects.filter(pk=connection.pk).update(not_before=due)
     elif not isinstance(error, Unavailable):
         # The last pages may have been listed anonymously, or the cursor has expired.
-        lease.save(follow_cursor="", survey_cursor="")
+        lease.save(follow_cursor="", survey_cursor="", survey_window=0)
     with lease.saving(due=due, failures=connection.failures + 1):
         Source.objects.filter(pk=connection.pk).update(sync_error=str(error))
+
+
+def _wait_after(error: SourceError, connection: Connection) -> timedelta | None:
+    """None: until someone asks for a sync."""
+    if isinstance(error, LockedOut):
+        return None
+    if isinstance(error, CredentialsRefused):
+        return REFUSAL_WAIT
+    if not isinstance(error, RateLimited):
+        return backoff(connection.failures, FIRST_WAIT, LONGEST_WAIT)
+    first = FIRST_WAIT if error.retry_after else TRACKERS[connection.kind].first_rate_limit_wait
+    return backoff(connection.failures, first, max(first, LONGEST_WAIT), error.retry_after)

@@ -12,21 +12,21 @@ from ingest.files.reading import read_export
 from ingest.kinds import FOLDER
 from ingest.models import Connection
 from ingest.remote.protocol import TrackerClient
-from ingest.sync.access import open_client
+from ingest.sync.changes import windows_of
+from ingest.sync.client import open_client
 from ingest.sync.folders import folder_files, markdown_names
-from ingest.sync.windows import survey_windows
 
 PREVIEW_SIZE = 3
 MAX_PAGES = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class ConnectionTest:
     summary: str
     preview: list[Document]
 
 
-def try_connection(connection: Connection) -> Trial:
+def try_connection(connection: Connection) -> ConnectionTest:
     """Stores nothing. Raises `SourceError`."""
     if connection.kind == FOLDER:
         files = folder_files(connection)
@@ -42,11 +42,11 @@ def try_connection(connection: Connection) -> Trial:
             items = list(client.read(native_ids, {})) if native_ids else []
     documents = (item for item in items if isinstance(item, Document))
     shown = (item for item in documents if connection.source.include_restricted or not item.restricted)
-    return Trial(summary, [sanitise(document) for document in islice(shown, PREVIEW_SIZE)])
+    return ConnectionTest(summary, [sanitise(document) for document in islice(shown, PREVIEW_SIZE)])
 
 
 def _some_tickets(client: TrackerClient, connection: Connection) -> list[str]:
-    windows, cursor = survey_windows(timezone.now(), connection.since), ""
+    windows, cursor = windows_of(connection, timezone.now()), ""
     for _ in range(MAX_PAGES):
         listing = client.list_changed(windows[0], cursor)
         if not (cursor := listing.cursor):
