@@ -1,10 +1,11 @@
 """A digest in plain words and links, before it gets the form of HTML or text."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
-from incidents.digests.figures import Tally
+from incidents.matching.answer import Verdict
 
 # Of a bar's row. The rest is for its number.
 BAR_PERCENT = 88
@@ -23,6 +24,7 @@ class Item:
     note: str = ""
     lines: tuple[Line, ...] = ()
     count: int | None = None
+    count_url: str = ""  # of the alerts that it counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Section:
     advice: str
     items: tuple[Item, ...]
     total: int  # with those that are not shown
-    url: str  # of the page that has more
+    url: str  # of the page that lists them all
     invitation: str  # the words of that link
 
     @property
@@ -51,6 +53,19 @@ class Figure:
     def change(self) -> str:
         difference = self.count - self.before
         return f"{abs(difference):,} {'more' if difference > 0 else 'fewer'}" if difference else "no change"
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    known: int
+    possible: int
+    new: int
+    total: int  # with those that still wait for a verdict
+
+    @classmethod
+    def of(cls, by_verdict: Mapping[str, int]) -> Self:
+        known, possible = by_verdict.get(Verdict.KNOWN, 0), by_verdict.get(Verdict.POSSIBLE, 0)
+        return cls(known, possible, by_verdict.get(Verdict.NEW, 0), sum(by_verdict.values()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 
+from incidents.digests.content import LEARNED_ROWS
 from incidents.digests.digest import Digest
 from incidents.digests.models import Subscription
-from incidents.digests.sections import LEARNED_ROWS
-from incidents.digests.unsubscribing import unsubscribe_url
+from incidents.digests.unsubscribe import unsubscribe_url
 from seenbefore.base.links import absolute_url
 
 # Gmail clips a mail at 102 KB, and with it the link to unsubscribe.

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from incidents.digests.sending import plan_mailings, send_due
+from incidents.digests.dispatch import plan_mailings, send_due
 from seenbefore.base.queueing import enqueue
 
 # Then the worker is given back to the queue's other tasks.

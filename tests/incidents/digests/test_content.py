@@ -8,16 +8,16 @@ from django.utils import timezone
 
 from incidents.alerts.models import Alert, Match
 from incidents.analysis.findings.model import FindingKind
-from incidents.digests.composing import compose
+from incidents.digests.content import UNQUOTED, compose
 from incidents.digests.digest import Digest, Item, Line, Section
 from incidents.digests.mail import as_html, as_mail, as_text
+from incidents.digests.queries import Scope
 from incidents.digests.schedule import Week
-from incidents.digests.scope import Scope, _one_parameter
-from incidents.digests.sections import UNQUOTED, short
 from incidents.lessons import teaching
 from incidents.lessons.models import LessonKind
 from incidents.models import Incident, Source
-from incidents.triage.consequences import example_of
+from incidents.notifications.message import short
+from incidents.triage.actions import example_of
 from ingest.models import Connection
 from tests.support.alerts import CPUSET_CAUSE, CPUSET_FIX, STARTED, cpuset_ticket, fire, incoming, unexplained
 from tests.support.connections import save_connection
@@ -190,12 +190,6 @@ def test_matchers_narrow_both_weeks_and_the_links():
     assert (total.count, total.before) == (1, 0)
     assert total.url.endswith("labels=team%3Ddb")
     assert digest(matchers="team=~storage.*").is_quiet
-
-
-def test_more_alerts_than_a_statement_has_parameters_can_be_selected(incident):
-    ids = [Alert.objects.get().pk, *range(10**6, 10**6 + 300_000)]
-
-    assert Alert.objects.filter(pk__in=_one_parameter(ids)).count() == 1
 
 
 def test_sources_and_projects_narrow_what_names_a_ticket(eventful):

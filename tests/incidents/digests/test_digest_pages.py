@@ -5,7 +5,7 @@ from django.test import Client
 
 from incidents.digests.models import Subscription
 from incidents.digests.tasks import send_digests
-from incidents.digests.unsubscribing import unsubscribe_url
+from incidents.digests.unsubscribe import unsubscribe_url
 from incidents.models import Source
 from tests.support.alerts import CPUSET_FIX
 from tests.support.smtp import body

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.utils import timezone
+from incidents.alerts.rechecking import recheck_recent
 
 from incidents.alerts.models import Alert
-from incidents.alerts.rechecking import recheck_recent
 from incidents.lessons.models import Lesson, LessonKind
 from incidents.notifications.dispatch import dispatch
 from incidents.notifications.models import Delivery

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from incidents.digests.forms import configure_subscription
 from incidents.digests.models import Subscription
 from incidents.digests.tasks import send_digests
-from incidents.digests.unsubscribing import unsubscribe_url
+from incidents.digests.unsubscribe import unsubscribe_url
 from seenbefore.accounts.models import User
 from tests.support.alerts import CPUSET_FIX, cpuset_ticket
 from tests.support.tickets import add

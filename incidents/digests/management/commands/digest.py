@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandError
 from django.db.models import Q
 
-from incidents.digests.composing import past_seven_days
+from incidents.digests.content import past_seven_days
+from incidents.digests.dispatch import plan_mailings, send_due
 from incidents.digests.mail import as_html, as_text
 from incidents.digests.models import Mailing, MailingState, Subscription
-from incidents.digests.sending import plan_mailings, send_due
 from seenbefore.base import commands
 
 

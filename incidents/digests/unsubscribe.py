@@ -22,8 +22,15 @@ def read_token(token: str) -> tuple[Subscription | None, str]:
 
 
 def unsubscribe(subscription: Subscription, address: str) -> None:
-    """A person's own digest is turned off, so that a change of address does not bring it back."""
+    """A person's own digest is turned off, even by a mail to the address that they had before."""
     if subscription.owner is None:
         subscription.opt_outs.get_or_create(address=address)
-    elif subscription.owner.email == address:
+    else:
         Subscription.objects.filter(pk=subscription.pk).update(enabled=False)
+
+
+def is_subscribed(subscription: Subscription, address: str) -> bool:
+    """An address on a list that is off for now can still leave it."""
+    if subscription.owner_id:
+        return subscription.enabled
+    return address in subscription.addresses and not subscription.opt_outs.filter(address=address).exists()

@@ -1,24 +1,38 @@
-"""The pages on which people subscribe, and admins keep team lists."""
+"""The pages on which people subscribe, preview and unsubscribe, and admins keep team lists."""
 
+from zoneinfo import ZoneInfo
+
+from csp.decorators import csp_replace
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
+from django.core.signing import BadSignature
 from django.db.models import Exists, OuterRef, Subquery
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from incidents.digests.content import LISTS, Report, past_seven_days
+from incidents.digests.dispatch import retry_failed, send_sample
 from incidents.digests.forms import SubscriptionForm
+from incidents.digests.mail import as_html, as_text
 from incidents.digests.models import Mailing, MailingState, Subscription
-from incidents.digests.sending import retry_failed, send_sample
+from incidents.digests.queries import Scope
+from incidents.digests.schedule import Week
 from incidents.digests.tasks import send_digests
+from incidents.digests.unsubscribe import is_subscribed, read_token, unsubscribe
 from incidents.models import Source
 from incidents.notifications.kinds.base import DeliveryFailed
+from incidents.triage.forms import SelectionForm
 from seenbefore.accounts.access import admin_required, current_user
 from seenbefore.base.queueing import enqueue
 
 MAILINGS_PER_PAGE = 30
+ITEMS_PER_PAGE = 50
 
 
 def managed(request: HttpRequest, pk: int) -> Subscription:
@@ -47,12 +61,12 @@ def digest_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def digest_page(request: HttpRequest, pk: int) -> HttpResponse:
     subscription = managed(request, pk)
-    quoted = subscription.quoted_sources.all()
+    sources, quoted = Source.objects.in_use(), subscription.quoted_sources.all()
     context = {
         "subscription": subscription,
         "opt_outs": subscription.opt_outs.filter(address__in=subscription.listed_addresses()),
-        "quoted": quoted,
-        "unquoted_count": Source.objects.count() - len(quoted),
+        "quoted": sources.filter(pk__in=quoted),
+        "unquoted": sources.exclude(pk__in=quoted),
         "has_failed": subscription.latest_mailings().filter(state=MailingState.FAILED).exists(),
         "page": Paginator(subscription.mailings.all(), MAILINGS_PER_PAGE).get_page(request.GET.get("page")),
         "mail_stays_here": not settings.SMTP_URL,
@@ -131,3 +145,54 @@ def sample(request: HttpRequest, pk: int) -> HttpResponse:
         fate = "was sent" if settings.SMTP_URL else "was written to the data folder"
         messages.success(request, f"A sample for {address} {fate}.")
     return redirect(subscription)
+
+
+@require_safe
+# Mail has only inline styles. In return, this page may run no script at all.
+@csp_replace({"style-src": ["'unsafe-inline'"], "script-src": ["'none'"]})
+def preview(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    subscription = None if pk is None else managed(request, pk)
+    digest = past_seven_days(subscription)
+    if request.GET.get("format") == "text":
+        return HttpResponse(as_text(digest), "text/plain; charset=utf-8")
+    back_url = subscription.get_absolute_url() if subscription else reverse("digests")
+    return HttpResponse(as_html(digest, back_url=back_url))
+
+
+@require_safe
+def whole_list(request: HttpRequest, name: str) -> HttpResponse:
+    """One list of a digest, for the period and scope that its link names."""
+    if name not in LISTS:
+        raise Http404("A digest has no such list.")
+    form = SelectionForm(request.GET)
+    selection = form.selection() if form.is_valid() else None
+    if not (selection and selection.since and selection.until):
+        raise BadRequest("The link is not complete. Follow the one in the digest.")
+    scope = Scope(None, frozenset(selection.source), selection.project, selection.labels)
+    report = Report(scope, Week(selection.since, selection.until, ZoneInfo("UTC")))
+    total = LISTS[name](report, slice(0)).total
+    page = Paginator(range(total), ITEMS_PER_PAGE).get_page(request.GET.get("page"))
+    section = LISTS[name](report, slice(max(page.start_index() - 1, 0), page.end_index()))
+    return render(
+        request, "digests/whole_list.html", {"section": section, "page": page, "selection": selection}
+    )
+
+
+@login_not_required
+@csrf_exempt  # The mail provider posts without a cookie; the signature stands in for the token.
+@require_http_methods(["GET", "HEAD", "POST"])
+def leave(request: HttpRequest, token: str) -> HttpResponse:
+    """One-click unsubscribe (RFC 8058). A GET only asks, as virus scanners open every link."""
+    try:
+        subscription, address = read_token(token)
+    except BadSignature:
+        return render(request, "digests/unsubscribe.html", {"is_broken": True}, status=404)
+    if subscription and request.method == "POST":
+        unsubscribe(subscription, address)
+        subscription.refresh_from_db()
+    context = {
+        "subscription": subscription,
+        "address": address,
+        "is_subscribed": subscription and is_subscribed(subscription, address),
+    }
+    return render(request, "digests/unsubscribe.html", context)

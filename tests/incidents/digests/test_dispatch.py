@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from incidents.alerts.models import Alert
-from incidents.digests import sending
+from incidents.digests import dispatch
 from incidents.digests.forms import configure_subscription
 from incidents.digests.models import Mailing
 from incidents.digests.tasks import send_digests
@@ -119,7 +119,7 @@ def test_a_refused_address_fails_alone_until_someone_retries_it(team, smtp, mond
     assert smtp.recipients == [B, C]
     assert Mailing.objects.get(state="failed").error == "The mail server answered 550: No such user"
 
-    assert sending.retry_failed(team) == 1
+    assert dispatch.retry_failed(team) == 1
     send_digests()
     assert smtp.recipients == ALL
 
@@ -180,7 +180,7 @@ def test_a_data_folder_that_cannot_take_mail_is_named_and_retried(team, settings
 
 def test_a_mail_that_the_next_week_overtakes_is_not_sent(team, smtp, monday, later):
     monday()
-    sending.plan_mailings()
+    dispatch.plan_mailings()
     fire(incoming(starts_at=timezone.now()))
 
     later(days=7)
@@ -193,7 +193,7 @@ def test_a_worker_that_dies_delays_only_the_mail_that_it_held(team, smtp, monday
         raise SystemExit
 
     monday()
-    monkeypatch.setattr(sending, "hand_over", die)
+    monkeypatch.setattr(dispatch, "hand_over", die)
     with pytest.raises(SystemExit):
         send_digests()
     monkeypatch.undo()
@@ -218,15 +218,15 @@ def test_a_digest_that_cannot_be_composed_stops_no_other(team, smtp, monday):
 
 def test_a_turn_that_is_over_leaves_the_rest_for_the_next(team, smtp, monday):
     monday()
-    sending.plan_mailings()
+    dispatch.plan_mailings()
 
-    assert [sending.send_due(seconds=0) for _ in ALL] == [True, True, False]
+    assert [dispatch.send_due(seconds=0) for _ in ALL] == [True, True, False]
     assert smtp.recipients == ALL
 
 
 def test_what_changes_while_a_mail_waits_is_respected(team, smtp, monday):
     monday()
-    sending.plan_mailings()
+    dispatch.plan_mailings()
     team.opt_outs.create(address=A)
     Incident.objects.update(restricted=True)
 

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -14,20 +14,22 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from incidents.analysis.redaction import redact
-from incidents.digests.composing import compose, past_seven_days
+from incidents.digests.content import compose, past_seven_days
 from incidents.digests.digest import Digest
 from incidents.digests.mail import as_mail
 from incidents.digests.models import Mailing, MailingState, Subscription
+from incidents.digests.queries import Scope
 from incidents.digests.schedule import Week
-from incidents.digests.scope import Scope
-from incidents.digests.sections import short
-from incidents.notifications.kinds.base import DeliveryFailed
+from incidents.notifications.kinds.base import DeliveryFailed, within_deadline
 from incidents.notifications.kinds.mail import hand_over
+from incidents.notifications.message import short
+from seenbefore.base.leases import Lease
+from seenbefore.base.retries import backoff
 
 logger = logging.getLogger(__name__)
 
 # Longer than any attempt takes. After a worker's death, this is how long its mail waits.
-LEASE = timedelta(minutes=15)
+LEASE = Lease("due", timedelta(minutes=15))
 FIRST_PAUSE = timedelta(minutes=1)
 MAX_PAUSE = timedelta(hours=2)
 # About three days.
@@ -77,7 +79,7 @@ def retry_failed(subscription: Subscription) -> int:
 
 def send_sample(subscription: Subscription, address: str) -> None:
     """At once and unrecorded, even of a quiet week. Raises DeliveryFailed."""
-    hand_over(as_mail(past_seven_days(subscription), subscription, address))
+    within_deadline(partial(hand_over, as_mail(past_seven_days(subscription), subscription, address)))
 
 
 def _due() -> QuerySet[Mailing]:
@@ -85,7 +87,7 @@ def _due() -> QuerySet[Mailing]:
 
 
 def _claim(pk: int) -> Mailing | None:
-    if not _due().filter(pk=pk).update(due=timezone.now() + LEASE, attempts=F("attempts") + 1):
+    if not LEASE.take(_due().filter(pk=pk), attempts=F("attempts") + 1):
         return None
     return Mailing.objects.select_related("subscription__owner").filter(pk=pk).first()
 
@@ -106,7 +108,7 @@ def _attempt(mailing: Mailing, digest_of: Callable[[Subscription, Week], Digest]
         if failure.permanent or mailing.attempts >= MAX_ATTEMPTS:
             row.update(state=MailingState.FAILED, error=reason)
         else:
-            pause = min(FIRST_PAUSE * 2 ** min(mailing.attempts - 1, 10), MAX_PAUSE)
+            pause = backoff(mailing.attempts - 1, FIRST_PAUSE, MAX_PAUSE)
             row.update(due=timezone.now() + pause, error=reason)
     except Exception:
         logger.exception("Mailing %s could not be composed.", mailing.pk)
@@ -123,5 +125,5 @@ def _send(mailing: Mailing, digest_of: Callable[[Subscription, Week], Digest]) -
     digest = digest_of(subscription, mailing.period)
     if digest.is_quiet:
         return MailingState.QUIET
-    hand_over(as_mail(digest, subscription, mailing.address, mailing.uuid))
+    within_deadline(partial(hand_over, as_mail(digest, subscription, mailing.address, mailing.uuid)))
     return MailingState.SENT if settings.SMTP_URL else MailingState.FILED
