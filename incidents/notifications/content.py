@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from incidents.alerts.models import Alert
 from incidents.analysis.blocks import FENCE
-from incidents.analysis.subject import subject_of
 from incidents.documents import TicketType
 from incidents.matching.answer import Answer, Candidate, EvidenceKind, Quotes, Verdict
 from incidents.models import Finding, Incident
@@ -62,16 +61,16 @@ def alert_message(alert: Alert, clearance: Clearance, count: int = 1) -> Message
     """`count` is how many alerts it stands for."""
     answer = alert.answer
     assert answer, "only matched alerts are announced"
-    subject = subject_of(alert.labels).name
+    subject = alert.subject.name
     what = f"{short(str(alert))} on {short(subject)}" if subject else short(str(alert))
     leader = _quotable_leader(answer, clearance)
     runbook = _runbook(answer, clearance, alert.annotations.get("runbook_url", ""))
-    parts = _parts(answer, clearance, hides_logs=bool(alert.pasted) and not clearance.logs)
+    parts = _parts(answer, clearance, hides_logs=bool(alert.log) and not clearance.logs)
     return Message(
         _headline(what, answer, leader),
         absolute_url(alert.get_absolute_url()),
         "Open the alert" if answer.verdict == Verdict.NEW else "Confirm or reject",
-        place=_place(alert.labels, count),
+        place=_place(alert, count),
         verdict=answer.verdict.value,
         # Where no incident explains the alert, its runbook is all there is to go on.
         parts=(*runbook, *parts) if answer.verdict == Verdict.NEW else (*parts, *runbook),
@@ -105,9 +104,9 @@ def _headline(what: str, answer: Answer, leader: Candidate | None) -> str:
     return f"{headline} has a runbook" if answer.verdict == Verdict.NEW and answer.runbook else headline
 
 
-def _place(labels: Mapping[str, str], count: int) -> str:
+def _place(alert: Alert, count: int) -> str:
     """What the subject's name in the headline leaves out."""
-    subject = subject_of(labels)
+    subject = alert.subject
     details = {
         "container": subject.container,
         "host": subject.host,
@@ -115,7 +114,7 @@ def _place(labels: Mapping[str, str], count: int) -> str:
         "unit": subject.unit,
         "service": subject.service,
         "cluster": subject.cluster,
-        "env": labels.get("env", ""),
+        "env": alert.labels.get("env", ""),
     }
     facts = [f"{name}={short(value)}" for name, value in details.items() if value and value != subject.name]
     if count > 1:

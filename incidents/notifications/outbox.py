@@ -20,10 +20,16 @@ REMINDER_TIME = timedelta(days=1)
 LIMIT_PERIOD = timedelta(minutes=10)
 # Lets more of a storm join its message.
 GATHERING_TIME = timedelta(seconds=3)
+# How long a first answer waits for collectors, so that people get one good message.
+COLLECTING_TIME = timedelta(seconds=10)
 
 
 def alerts_with_news() -> AlertQuerySet:
-    return Alert.objects.exclude(news="")
+    """Without those whose answer may yet improve by their own logs, or by those of a like alert."""
+    awaited = Alert.objects.collecting().values("likeness")
+    return Alert.objects.exclude(news="").exclude(
+        likeness__in=awaited, matched_at__gt=timezone.now() - COLLECTING_TIME
+    )
 
 
 def plan_deliveries() -> bool:
@@ -34,7 +40,10 @@ def plan_deliveries() -> bool:
         # Their locks make workers plan one after the other, so that each sees the other's messages.
         destinations = list(Destination.objects.filter(enabled=True).select_for_update().order_by("pk"))
         alerts = list(
-            alerts_with_news().locked().defer("annotations", "pasted").prefetch_related("match")[:STEP_SIZE]
+            alerts_with_news()
+            .locked()
+            .defer("annotations", "pasted", "collected")
+            .prefetch_related("match")[:STEP_SIZE]
         )
         heeded = [alert for alert in alerts if alert.is_firing and not alert.ignored]
         # The best answer first, so that it can stand for the lesser ones of like alerts.

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import time
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -27,6 +28,7 @@ class Chat(ThreadingHTTPServer):
         self.replies = []  # (status, body, headers) for the next posts; after those, 200
         self.answering = Event()
         self.answering.set()
+        self.trickling = Event()  # while it is set, a reply's headers arrive a byte at a time
 
     def texts(self, path=""):
         return [post.json["text"] for post in self.posts if post.path.startswith(path)]
@@ -39,6 +41,13 @@ class Handler(BaseHTTPRequestHandler):
         chat.answering.wait(60)
         status, body, headers = chat.replies.pop(0) if chat.replies else (200, "ok", {})
         self.send_response(status)
+        if chat.trickling.is_set():
+            self.flush_headers()
+            self.wfile.write(b"X-Slow: ")
+            while chat.trickling.is_set():
+                self.wfile.write(b".")
+                time.sleep(0.05)
+            self.wfile.write(b"\r\n")
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
@@ -56,4 +65,5 @@ def chat_server():
             yield chat
         finally:
             chat.answering.set()
+            chat.trickling.clear()
             chat.shutdown()

@@ -18,6 +18,7 @@ class Mailbox:
         self.port = free_port()
         self.faults = {}
         self.raw = []
+        self.delivered_to = []
         self.offered = []  # with those that were then refused
         self._address = None
 
@@ -37,14 +38,17 @@ class Mailbox:
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         self._address = address
+        if fault := self._fault("RCPT", server):
+            return fault
         envelope.rcpt_tos.append(address)
-        return self._fault("RCPT", server) or "250 OK"
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.offered.append(parse(envelope.content))
         if fault := self._fault("DATA", server):
             return fault
         self.raw.append(envelope.content)
+        self.delivered_to += envelope.rcpt_tos
         return "250 OK"
 
     async def handle_QUIT(self, server, session, envelope):  # noqa: N802
@@ -60,8 +64,13 @@ def body(mail, subtype):
 
 
 @contextlib.contextmanager
-def smtp_server():
+def smtp_server(settings=None):
+    """Given pytest-django's `settings`, the application sends its mail to it."""
     mailbox = Mailbox()
+    if settings:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
+        settings.SMTP_URL = f"smtp://127.0.0.1:{mailbox.port}"
     server = Controller(mailbox, hostname="127.0.0.1", port=mailbox.port)
     server.start()
     try:

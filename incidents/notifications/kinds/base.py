@@ -63,7 +63,7 @@ def within_deadline(send: Callable[[], T]) -> T:
     def run() -> None:
         try:
             outcome.set_result(send())
-        except Exception as error:
+        except BaseException as error:
             outcome.set_exception(error)
 
     Thread(target=run, daemon=True).start()

@@ -38,8 +38,5 @@ def team(incident):
 
 @pytest.fixture
 def smtp(settings):
-    with smtp_server() as mailbox:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
-        settings.SMTP_URL = f"smtp://127.0.0.1:{mailbox.port}"
+    with smtp_server(settings) as mailbox:
         yield mailbox

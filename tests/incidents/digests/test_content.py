@@ -15,7 +15,7 @@ from incidents.digests.queries import Scope
 from incidents.digests.schedule import Week
 from incidents.lessons import teaching
 from incidents.lessons.models import LessonKind
-from incidents.models import Incident, Source
+from incidents.models import Finding, Incident, Source
 from incidents.notifications.message import short
 from incidents.triage.actions import example_of
 from ingest.models import Connection
@@ -62,8 +62,8 @@ def eventful():
 
 def test_the_week_is_set_against_the_one_before(incident):
     fire(*(unexplained(instance=f"web-{n}") for n in range(7)))
-    fire(*(incoming(starts_at=WEEK.start - timedelta(seconds=n)) for n in (1, 2, 3)))
-    fire(incoming(starts_at=WEEK.start), incoming(starts_at=WEEK.end))
+    fire(*(incoming(starts_at=WEEK.start - timedelta(seconds=n), instance=f"old-{n}") for n in (1, 2, 3)))
+    fire(incoming(starts_at=WEEK.start, instance="node-2"), incoming(starts_at=WEEK.end, instance="node-3"))
     Alert.objects.filter(pk=fire(unexplained(instance="noise")).pk).update(ignored=True)
 
     found = digest()
@@ -129,7 +129,7 @@ def test_an_old_ticket_is_news_once_someone_marks_its_cause():
     incident = add(ticket("OPS-1", "Down", "It stopped.", "The fan had seized.", created=LONG_AGO))
     lesson = teaching.mark(incident.entries.last(), "The fan had seized.", FindingKind.CAUSE, "user-1")
 
-    assert items(LEARNED)[0].lines == (Line("Cause", "“The fan had seized.”"),)
+    assert items(LEARNED)[0].lines == (Line("Cause", "“The fan had seized.” (Taught by user-1)"),)
     teaching.undo(lesson, "user-1")
     assert items(LEARNED) == ()
 
@@ -139,7 +139,7 @@ def test_an_old_ticket_is_news_once_someone_writes_its_fix():
     teaching.write(incident, "Replace the fan.", FindingKind.FIX, "user-1")
 
     [item] = items(LEARNED)
-    assert (item.title, item.lines) == ("#201 Down", (Line("Fix", "“Replace the fan.”"),))
+    assert (item.title, item.lines) == ("#201 Down", (Line("Fix", "“Replace the fan.” (Taught by user-1)"),))
 
 
 def test_long_lists_show_the_most_frequent_and_count_the_rest():
@@ -181,14 +181,13 @@ def test_a_source_is_reported_after_a_day_without_a_sync(hours_since_sync, error
     assert (bool(items(STALLED)), digest().is_quiet) == (is_stalled, not is_stalled)
 
 
-def test_matchers_narrow_both_weeks_and_the_links():
+def test_matchers_narrow_both_weeks():
     fire(unexplained(team="db"), unexplained(team="web"), unexplained(team="dba"))
     fire(incoming(starts_at=WEEK.start - timedelta(days=1), team="web"))
 
     total = digest(matchers="team=db").figures[0]
 
     assert (total.count, total.before) == (1, 0)
-    assert total.url.endswith("labels=team%3Ddb")
     assert digest(matchers="team=~storage.*").is_quiet
 
 
@@ -214,6 +213,7 @@ def test_a_ticket_that_may_not_be_quoted_gets_a_link_only(eventful, secrecy):
     for text in (as_text(found), as_html(found)):
         assert not re.search("cpuset|cgroup|OPS-7|fixed on", text)
         assert text.count(UNQUOTED) == 3
+        assert ("It is restricted" if secrecy else "Its source is not ticked") in text
         assert eventful.get_absolute_url() in text
 
 
@@ -260,3 +260,69 @@ def test_the_fullest_digest_stays_under_100_kb(team):
 )
 def test_text_is_cut_after_a_word_where_it_can_be(text, shortened):
     assert short(text, 11) == shortened
+
+
+@pytest.mark.parametrize(
+    "scope", [{}, {"matchers": "team=db"}, {"projects": ("OPS",), "matchers": "team=~d."}]
+)
+def test_each_count_is_that_of_the_list_behind_its_link(eventful, viewer, scope):
+    Incident.objects.update(project="OPS")
+    for team, start in (("db", STARTED), ("web", STARTED), ("db", WEEK.start - timedelta(hours=1))):
+        place = {"team": team, "starts_at": start, "instance": f"node-{start.day}"}
+        fire(incoming(**place), unexplained(**place))
+        make_possible(fire(incoming("NodeDrained", **place)))
+    Alert.objects.filter(pk=fire(incoming("NotYetMatched", team="db")).pk).update(verdict="", match=None)
+    found = digest(**scope)
+    rows = [item for section in found.sections for item in section.items if item.count]
+    counts = [(figure.count, figure.url) for figure in found.figures] + [(r.count, r.count_url) for r in rows]
+
+    assert len(rows) == 4
+    assert [(viewer.get(url).context["total"], url) for _, url in counts] == counts
+    for section in found.sections:
+        context = viewer.get(section.url).context
+        on_gaps = {RECURRING: "fired_after_fix", UNEXPLAINED: "unexplained"}.get(section.title)
+        assert (context[on_gaps]["total"] if on_gaps else context["section"].total) == section.total
+
+
+def test_the_whole_list_is_paged_and_a_cut_link_is_refused(viewer, monkeypatch):
+    monkeypatch.setattr("incidents.digests.views.ITEMS_PER_PAGE", 2)
+    for number in range(3):
+        add(cpuset_ticket(f"OPS-{number}"))
+    [learned] = digest().sections
+
+    assert [viewer.get(f"{learned.url}&page={n}").text.count("<li data-row>") for n in (1, 2)] == [2, 1]
+    assert viewer.get(learned.url.partition("&")[0]).status_code == 400
+
+
+def test_a_scope_too_long_for_a_link_gets_none_rather_than_a_wider_one(incident):
+    found = digest(matchers=f'instance=~"node-1|{"other|" * 300}x"')
+
+    assert (found.figures[0].count, found.figures[0].url) == (1, "")
+    assert 'href=""' not in as_html(found)
+
+
+def test_an_alert_with_only_a_runbook_or_a_weak_match_is_unexplained(incident):
+    add(ticket("CertificateExpiresSoon", "CertificateExpiresSoon", "Renew it.", type="runbook"))
+    assert fire(unexplained()).match.runbook
+    make_possible(fire(incoming("NodeDrained")))
+
+    assert [item.title for item in items(UNEXPLAINED)] == ["CertificateExpiresSoon", "NodeDrained"]
+
+
+@pytest.mark.parametrize(("state", "label"), [("passage", "Key passage"), ("proposed", "Proposed")])
+def test_a_passage_claims_nothing_and_is_news_only_once_its_ticket_is_fixed(state, label):
+    add(cpuset_ticket(resolved=CREATED))
+    Finding.objects.exclude(kind="cause").delete()
+    Finding.objects.update(state=state)
+
+    assert items(LEARNED)[0].lines == (Line(label, f"“{CPUSET_CAUSE}”"),)
+    Incident.objects.update(status="open", resolved=None)
+    assert items(LEARNED) == ()
+
+
+def test_a_shipped_change_is_a_fix():
+    add(cpuset_ticket())
+    Finding.objects.exclude(kind="fix").delete()
+    Finding.objects.update(state="shipped", changes=[{"kind": "version", "name": "23.02.1", "merged": True}])
+
+    assert items(LEARNED)[0].lines == (Line("Fix", "version 23.02.1"),)

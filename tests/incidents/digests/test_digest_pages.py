@@ -7,6 +7,9 @@ from incidents.digests.models import Subscription
 from incidents.digests.tasks import send_digests
 from incidents.digests.unsubscribe import unsubscribe_url
 from incidents.models import Source
+from incidents.models.tickets import UNPLACED
+from incidents.storage import remove_source
+from seenbefore.accounts.models import User
 from tests.support.alerts import CPUSET_FIX
 from tests.support.smtp import body
 
@@ -143,12 +146,51 @@ def test_one_click_on_the_header_takes_one_address_off_the_list(team, smtp, mond
     assert len(team.recipients()) == 3
 
 
-def test_unsubscribing_turns_off_ones_own_digest_but_not_from_a_former_address(own, stranger):
-    stranger.post(unsubscribe_url(own, "former@example.org"))
-    assert Subscription.objects.get().enabled
+def test_unsubscribing_turns_off_ones_own_digest_even_after_a_change_of_address(own, stranger, editor):
+    url = unsubscribe_url(own, own.owner.email)
+    User.objects.filter(pk=own.owner_id).update(email="new@example.org")
 
-    stranger.post(unsubscribe_url(own, own.owner.email))
-    assert not Subscription.objects.get().enabled
+    assert "Unsubscribe?" in stranger.get(url).text
+    assert "Turn it on again" in stranger.post(url).text
+    assert Subscription.objects.get().recipients() == []
+    assert "Turn it on again" not in editor.get(url).text
+
+
+def test_an_address_can_leave_a_list_that_is_off_for_now(team, stranger):
+    Subscription.objects.update(enabled=False)
+
+    assert "Unsubscribe?" in stranger.get(unsubscribe_url(team, "a@example.org")).text
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_digest_pauses_when_its_last_source_is_removed(team, admin, smtp, monday, at_once):
+    sources = [Source.objects.create(origin=f"https://{name}.example.org", name=name) for name in ("a", "b")]
+    team.sources.set(sources)
+    if at_once:
+        Source.objects.filter(name__in="ab").delete()
+    else:
+        remove_source(sources[0])
+        assert Subscription.objects.get().enabled
+        remove_source(sources[1])
+    monday()
+    send_digests()
+
+    assert smtp.mails == []
+    assert "its only source, was removed" in admin.get(team.get_absolute_url()).text
+    assert "Paused" in admin.get("/digests").text
+    assert CPUSET_FIX not in admin.get(f"{team.get_absolute_url()}/preview").text
+    page = admin.post(f"{team.get_absolute_url()}/edit", FORM | {"addresses": "a@example.org"}, follow=True)
+    assert "was removed" not in page.text
+
+
+def test_an_emptied_import_leaves_the_forms_unless_it_narrows_the_digest(team, admin):
+    emptied = Source.objects.create(origin=f"{UNPLACED}jira", name="Emptied import")
+    edit = f"{team.get_absolute_url()}/edit"
+
+    for path in (edit, team.get_absolute_url(), "/digests/subscribe", "/destinations/add/slack"):
+        assert "Emptied import" not in admin.get(path).text
+    team.sources.add(emptied)
+    assert admin.get(edit).text.count("Emptied import") == 1
 
 
 def test_a_link_that_was_altered_or_cut_does_nothing(team, stranger):

@@ -69,7 +69,7 @@ def test_schedulers_and_workers_that_race_send_it_once(team, smtp, monday):
 
 
 def test_after_weeks_of_downtime_only_the_latest_is_sent(team, smtp, later):
-    fire(incoming(starts_at=datetime(2026, 3, 25, tzinfo=UTC)))
+    fire(incoming(starts_at=datetime(2026, 3, 25, tzinfo=UTC), instance="node-2"))
 
     later(days=24)
 

@@ -3,6 +3,7 @@ import pytest
 from incidents.notifications.forms import configure_destination
 from tests.support.alerts import cpuset_ticket
 from tests.support.chat import chat_server
+from tests.support.smtp import smtp_server
 from tests.support.tickets import add
 
 
@@ -10,6 +11,12 @@ from tests.support.tickets import add
 def chat():
     with chat_server() as server:
         yield server
+
+
+@pytest.fixture
+def smtp(settings):
+    with smtp_server(settings) as mailbox:
+        yield mailbox
 
 
 @pytest.fixture

@@ -1,19 +1,20 @@
 import socketserver
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Thread
 
 import pytest
 import time_machine
-from aiosmtpd.controller import Controller
 from django.db import connection
 from django.utils import timezone
 
 from incidents.notifications.dispatch import GIVE_UP_AFTER, dispatch
 from incidents.notifications.models import Delivery
+from incidents.notifications.outbox import plan_deliveries
 from tests.support.alerts import fire, incoming
 from tests.support.chat import chat_server
-from tests.support.services import free_port, wait_for
+from tests.support.services import wait_for
 
 
 def dispatch_after(seconds):
@@ -64,7 +65,10 @@ def test_a_refusal_is_final_and_does_not_show_the_key(destination, chat, status)
     assert delivery.error.endswith("no hook [redacted]")
 
 
-@pytest.mark.parametrize(("error", "state"), [("channel_not_found", "failed"), ("ratelimited", "pending")])
+@pytest.mark.parametrize(
+    ("error", "state"),
+    [("channel_not_found", "failed"), ("ratelimited", "pending"), ("fatal_error", "pending")],
+)
 def test_slacks_errors_inside_a_200_are_failures(destination, chat, error, state):
     destination(kind="slack-bot", secret="bot-token", recipient="#oncall")
     chat.replies = [(200, f'{{"ok": false, "error": "{error}"}}', {})]
@@ -93,24 +97,79 @@ def test_a_missing_environment_variable_is_named(destination, chat, monkeypatch)
     assert "CHAT_HOOK is not set" in dispatch_after(0).error
 
 
-@pytest.mark.parametrize(
-    ("reply", "state"), [("250 OK", "sent"), ("451 Later", "pending"), ("550 No", "failed")]
-)
-def test_a_mail_servers_reply_decides_whether_to_retry(destination, settings, reply, state):
-    class Handler:
-        async def handle_DATA(self, *_):  # noqa: N802
-            return reply
-
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    server = Controller(Handler(), hostname="127.0.0.1", port=settings.EMAIL_PORT)
+@pytest.mark.parametrize(("reply", "state"), [(None, "sent"), ("451 Later", "pending"), ("550 No", "failed")])
+def test_a_mail_servers_reply_decides_whether_to_retry(destination, smtp, reply, state):
+    smtp.faults["DATA", "oncall@example.org"] = reply
     destination(kind="email", url=None, recipient="oncall@example.org")
     fire(incoming())
-    server.start()
-    try:
-        assert dispatch_after(0).state == state
-    finally:
-        server.stop()
+
+    assert dispatch_after(0).state == state
+
+
+def test_an_address_that_is_refused_is_named_and_the_others_get_one_mail(destination, smtp, admin):
+    saved = destination(kind="email", url=None, recipient="a@example.org, b@example.org")
+    smtp.faults["RCPT", "b@example.org"] = "550 No such user"
+    fire(incoming())
+    assert dispatch_after(0).error == "The mail server refused b@example.org with 550: No such user"
+    fire(incoming(instance="node-2"))
+    dispatch()
+    assert "Partly sent" in admin.get(saved.get_absolute_url()).text
+
+    smtp.faults.clear()
+    admin.post(f"{saved.get_absolute_url()}/retry")
+
+    assert dispatch_after(1).state == "sent"
+    assert smtp.delivered_to == ["a@example.org", "b@example.org"]
+
+
+def test_an_address_that_is_put_off_is_retried_alone_and_holds_up_no_later_mail(destination, smtp):
+    destination(kind="email", url=None, recipient="a@example.org, b@example.org")
+    smtp.faults["RCPT", "b@example.org"] = "452 Mailbox full"
+    for cluster in "ab":
+        fire(incoming(cluster=cluster), group={"cluster": cluster})
+    dispatch()
+    smtp.faults.clear()
+
+    assert dispatch_after(10).state == "sent"
+    assert smtp.delivered_to == ["a@example.org"] * 2 + ["b@example.org"] * 2
+
+
+def test_a_message_that_keeps_failing_lets_later_ones_pass(destination, chat):
+    destination()
+    fire(incoming())
+    plan_deliveries()
+    Delivery.objects.update(attempts=8)
+    chat.replies = [(500, "", {})]
+    dispatch()
+    fire(incoming(cluster="b"), group={"cluster": "b"})
+    dispatch_after(31)
+
+    assert list(Delivery.objects.order_by("pk").values_list("state", flat=True)) == ["pending", "sent"]
+
+
+@pytest.mark.parametrize("is_firing", [True, False])
+def test_mending_the_address_sends_what_failed_if_its_alert_still_fires(destination, chat, is_firing):
+    destination()
+    chat.replies = [(404, "no_service", {})]
+    fire(incoming())
+    assert dispatch_after(0).state == "failed"
+    fire(incoming(firing=is_firing))
+
+    with time_machine.travel(timezone.now() + 2 * GIVE_UP_AFTER):
+        destination(url=f"{chat.url}/mended")
+        dispatch()
+
+    assert len(chat.texts("/mended")) == is_firing
+
+
+def test_a_reply_that_trickles_in_is_given_up_at_the_deadline(destination, chat, monkeypatch):
+    monkeypatch.setattr("incidents.notifications.kinds.base.DEADLINE_SECONDS", 0.3)
+    chat.trickling.set()
+    destination()
+    fire(incoming())
+
+    delivery = dispatch_after(0)
+    assert (delivery.state, delivery.error) == ("pending", "No complete answer within 0.3 seconds.")
 
 
 def test_irc_gets_one_line(destination):
@@ -141,7 +200,8 @@ def test_irc_gets_one_line(destination):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_hanging_destination_holds_up_no_other(destination, chat):
+def test_a_hanging_destination_holds_up_no_other_even_after_the_workers_turn(destination, chat, monkeypatch):
+    monkeypatch.setattr("incidents.notifications.dispatch.TURN_SECONDS", 0.2)
     with chat_server() as hanging, ThreadPoolExecutor() as threads:
         hanging.answering.clear()
         destination(name="hanging", url=hanging.url)
@@ -149,6 +209,7 @@ def test_a_hanging_destination_holds_up_no_other(destination, chat):
         fire(incoming())
         threads.submit(dispatch_in_thread)
         wait_for(lambda: hanging.posts, "the first message")
+        time.sleep(0.2)
 
         fire(incoming(team="db"))
         wait_for(lambda: chat.posts, "the other destination")

@@ -3,15 +3,16 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.utils import timezone
-from incidents.alerts.rechecking import recheck_recent
 
-from incidents.alerts.models import Alert
+from incidents.alerts.answers import match_now
+from incidents.alerts.models import Alert, Collection
+from incidents.alerts.upkeep import refresh_stale_answers
 from incidents.lessons.models import Lesson, LessonKind
 from incidents.notifications.dispatch import dispatch
 from incidents.notifications.models import Delivery
-from incidents.notifications.outbox import QUIET_TIME, plan_deliveries
+from incidents.notifications.outbox import COLLECTING_TIME, QUIET_TIME, plan_deliveries
 from incidents.storage import withdraw
-from tests.support.alerts import STARTED, cpuset_ticket, fire, incoming, unexplained
+from tests.support.alerts import CPUSET_ERROR, STARTED, cpuset_ticket, fire, incoming, unexplained
 from tests.support.tickets import add
 
 
@@ -112,7 +113,7 @@ def test_a_newly_explained_alert_gets_one_follow_up_in_its_thread(destination, i
         with later(timedelta(minutes=minutes)):
             add(document)
         with later(timedelta(minutes=minutes + 1)):
-            recheck_recent()
+            refresh_stale_answers()
             dispatch()
 
     first, follow_up = (post.json for post in chat.posts)
@@ -130,3 +131,52 @@ def test_a_message_whose_ticket_was_withdrawn_meanwhile_is_dropped(destination, 
 
     assert not chat.posts
     assert Delivery.objects.get().state == "dropped"
+
+
+def collecting(*siblings):
+    """An alert with its first verdict, New, whose logs are being read."""
+    fire(*(incoming("ExporterSlow", "Scrapes take long.", instance=host) for host in (*siblings, "node-1")))
+    sample = Alert.objects.filter(labels__instance="node-1")
+    sample.update(collection=Collection.READING)
+    return sample
+
+
+def finish(sample):
+    sample.update(collected=CPUSET_ERROR, collection=Collection.DONE)
+    match_now(sample.get())
+
+
+def test_a_message_waits_for_collectors_and_the_sample_speaks_for_its_storm(destination, chat):
+    destination(lowest_verdict="new")
+    sample = collecting("node-2", "node-3")
+    dispatch()
+    assert not chat.posts
+
+    finish(sample)
+    dispatch()
+
+    [text] = chat.texts()
+    assert text.startswith("Known: ExporterSlow on node-1 matches OPS-7\n(one of at least 3 alerts)")
+
+
+@pytest.mark.parametrize(("lowest", "starts"), [("new", ["New:", "Update."]), ("possible", ["Known:"])])
+def test_a_slow_collector_is_not_waited_for_and_only_what_was_said_is_updated(
+    destination, chat, lowest, starts
+):
+    destination(lowest_verdict=lowest)
+    sample = collecting()
+    with later(COLLECTING_TIME):
+        dispatch()
+        finish(sample)
+        dispatch()
+
+    assert [text.split()[0] for text in chat.texts()] == starts
+
+
+def test_an_alert_that_is_collecting_delays_no_other(destination, chat):
+    destination()
+    collecting()
+    fire(incoming())
+    dispatch()
+
+    assert len(chat.posts) == 1

@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from incidents.models import Source
 from incidents.notifications.dispatch import dispatch
 from incidents.notifications.kinds import KINDS
 from incidents.notifications.models import Destination
@@ -102,3 +103,30 @@ def test_mail_without_a_server_is_not_said_to_work(admin, destination, settings)
 
     assert "only written to the data folder" in admin.post(f"{url}/test", follow=True).text
     assert "No mail server" in admin.get("/destinations").text
+
+
+def test_an_undelivered_answer_shows_until_it_is_sent(admin, destination, chat):
+    saved = destination()
+    chat.replies = [(404, "no_service", {})]
+    fire(incoming())
+    dispatch()
+    assert "1 not delivered" in admin.get("/destinations").text
+    assert "Try again for firing alerts" in admin.get(saved.get_absolute_url()).text
+
+    assert (
+        "1 failed message will be tried again"
+        in admin.post(f"/destinations/{saved.pk}/test", follow=True).text
+    )
+    dispatch()
+
+    assert chat.texts()[-1].startswith("Known")
+    assert "Working" in admin.get("/destinations").text
+    assert "Try again" not in admin.get(saved.get_absolute_url()).text
+
+
+def test_the_pages_name_a_source_that_may_not_be_quoted(admin, destination):
+    saved = destination()
+    Source.objects.create(origin="https://other.example.org", name="Added later")
+
+    assert "no cause or fix from Added later" in admin.get(saved.get_absolute_url()).text
+    assert "May not quote Added later" in admin.get("/destinations").text
