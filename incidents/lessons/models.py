@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from incidents.analysis.findings.model import FindingKind
+from incidents.analysis.query import Query
 from incidents.models import Incident
 from incidents.models.fields import choices
 
@@ -29,7 +30,8 @@ class LessonKind(models.TextChoices):
 
 # About the alerts of one likeness.
 CONFIRMATIONS = (LessonKind.CONFIRM, LessonKind.LINK)
-JUDGEMENTS = (*CONFIRMATIONS, LessonKind.REJECT)
+ON_ALERTS = (*CONFIRMATIONS, LessonKind.REJECT)
+JUDGEMENTS = ON_ALERTS
 # About the findings of one incident.
 QUOTING = (LessonKind.MARK, LessonKind.OBSOLETE, LessonKind.RULE_OUT)
 CORRECTIONS = (*QUOTING, LessonKind.WRITE, LessonKind.AUTHOR)
@@ -54,24 +56,28 @@ class Lesson(models.Model):
     incident = models.ForeignKey(Incident, models.CASCADE, null=True, related_name="lessons")
     anchor = models.CharField(max_length=255, blank=True, help_text="Of the problem; empty for the main one.")
 
-    # Judgements: the alert that was judged, then what is derived from it.
+    # Confirmations and rejections: the alert that it was taught on, then what is derived from that.
     labels = models.JSONField(default=dict)
     annotations = models.JSONField(default=dict)
-    pasted = models.TextField(blank=True)
+    pasted = models.TextField(blank=True, help_text="The errors of its log, pasted or collected.")
     alert_started = models.DateTimeField(null=True)
     alert_name = models.CharField(max_length=255, blank=True, db_index=True)
     scope = models.JSONField(default=dict, help_text="The labels that like alerts share.")
     telling = models.BooleanField(default=False, help_text="The evidence said more than a common symptom.")
-    likeness = models.CharField(max_length=64, blank=True, db_index=True)
     bare_likeness = models.CharField(
-        max_length=64, blank=True, db_index=True, help_text="Of the alert as it arrived, with nothing pasted."
+        max_length=64, blank=True, db_index=True, help_text="Of the alert as it arrived, with no log."
     )
+    likeness = models.CharField(max_length=64, blank=True, help_text="Narrower: of its very wording.")
+    faults = models.JSONField(default=list, help_text="Digests of its log's errors, the leading fault first.")
     likeness_version = models.CharField(max_length=20, blank=True)
 
     # Corrections.
     finding_kind = models.CharField(max_length=20, blank=True, choices=choices(FindingKind))
     entry_native_id = models.CharField(max_length=255, blank=True)
     text = models.TextField(blank=True, help_text="A quote is erased once the ticket no longer holds it.")
+    erased = models.CharField(
+        max_length=64, blank=True, help_text="An erased quote's length and digest, to know it if it returns."
+    )
     draft = models.JSONField(default=dict, help_text="One revision of an incident that was written here.")
 
     # Rules.
@@ -86,6 +92,15 @@ class Lesson(models.Model):
 
     def __str__(self) -> str:
         return f"{self.author}: {self.get_kind_display()}"
+
+    @property
+    def target_id(self) -> int:
+        """The incident that a match shows for it: a duplicate leads to its original."""
+        assert self.incident, "only ignore rules have no incident"
+        return self.incident.original_id or self.incident.pk
+
+    def query(self) -> Query:
+        return Query.from_alert(self.labels, self.annotations, self.pasted)
 
     @property
     def readable_text(self) -> str:

@@ -9,20 +9,48 @@ import re2
 from django.db import connection
 
 from incidents.analysis.query import Query
-from incidents.analysis.subject import subject_of
-from incidents.label_matchers import InvalidMatcher, parse_matchers
+from incidents.analysis.subject import subject_of, workload_of_pod
+from incidents.label_matchers import InvalidMatcher, Matchers, format_matchers, parse_matchers
 from incidents.lessons.models import InvalidLesson, Lesson, LessonKind
 
 MAX_PATTERN_LENGTH = 500
 # Time is linear in the text but also in the program, which counted repetition multiplies.
 MAX_PROGRAM_SIZE = 1000
+# They fire by design. Each applies until there is a lesson with its matchers, standing or undone.
+IGNORED_BY_DEFAULT = ('alertname="Watchdog"', 'alertname="InfoInhibitor"')
+DEFAULT_AUTHOR = "Seenbefore"
+
 # Every webhook asks this, and building the query would cost far more than running it.
-_STANDING_RULES = "SELECT id, matchers FROM lessons_lesson WHERE kind = %s AND undone IS NULL"
+_IGNORE_RULES = "SELECT id, matchers, undone IS NULL FROM lessons_lesson WHERE kind = %s"
 
 
 def with_workload(labels: Mapping[str, str]) -> dict[str, str]:
     """Matchers can name `workload`, which is read from a pod's name where no label gives it."""
     return {"workload": subject_of(labels).workload, **labels}
+
+
+def labels_fit(matchers: Matchers, labels: Mapping[str, str]) -> bool:
+    on_workload = [matcher for matcher in matchers.items if matcher.name == "workload"]
+    if not on_workload:
+        return matchers.matches(labels)
+    # A rule may also name the workload of the `pod` label outright, though that pod is only the exporter.
+    of_the_pod = workload_of_pod(labels.get("pod", ""))
+    if of_the_pod and any((item.operator, item.value) == ("=", of_the_pod) for item in on_workload):
+        return matchers.matches({"workload": of_the_pod, **labels})
+    return matchers.matches(with_workload(labels))
+
+
+def matchers_for(labels: Mapping[str, str]) -> str:
+    """Those that fit this alert and its like, in the labels as they arrive."""
+    subject, at_hand = subject_of(labels), with_workload(labels)
+    wanted = {}
+    for name, value in subject.scope.items():
+        spellings = (name, f"exported_{name}")
+        if label := next((label for label in spellings if at_hand.get(label) == value), None):
+            wanted[label] = value
+    if "address" in subject.scope:
+        wanted |= {name: value for name, value in labels.items() if value == subject.address}
+    return format_matchers(wanted)
 
 
 class Condition:
@@ -41,7 +69,7 @@ class Condition:
             )
 
     def fits_labels(self, labels: Mapping[str, str]) -> bool:
-        return self.matchers.matches(with_workload(labels))
+        return labels_fit(self.matchers, labels)
 
     def fits(self, query: Query) -> bool:
         return self.fits_labels(query.labels) and (
@@ -95,18 +123,26 @@ class IgnoreRules:
     """Alerts that are noise, such as Watchdog. They are stored, but stay out of sight."""
 
     matchers: dict[int, str]  # by the lesson's id
+    defaults: tuple[str, ...] = ()
 
     @classmethod
     def load(cls) -> Self:
         with connection.cursor() as cursor:
-            cursor.execute(_STANDING_RULES, [LessonKind.IGNORE.value])
-            return cls(dict(cursor.fetchall()))
-
-    def covering(self, labels: Mapping[str, str]) -> list[Lesson]:
-        return list(Lesson.objects.filter(pk__in=self._fitting(labels)))
+            cursor.execute(_IGNORE_RULES, [LessonKind.IGNORE.value])
+            rows = cursor.fetchall()
+        taught = {matchers for _, matchers, _ in rows}
+        standing = {pk: matchers for pk, matchers, is_standing in rows if is_standing}
+        return cls(standing, tuple(matchers for matchers in IGNORED_BY_DEFAULT if matchers not in taught))
 
     def covers(self, labels: Mapping[str, str]) -> bool:
-        return bool(self._fitting(labels))
+        return any(condition(rule).fits_labels(labels) for rule in (*self.defaults, *self.matchers.values()))
 
-    def _fitting(self, labels: Mapping[str, str]) -> list[int]:
-        return [pk for pk, matchers in self.matchers.items() if condition(matchers).fits_labels(labels)]
+    def covering(self, labels: Mapping[str, str]) -> list[Lesson]:
+        return [rule for rule in self.lessons() if condition(rule.matchers).fits_labels(labels)]
+
+    def lessons(self) -> list[Lesson]:
+        """Those for the defaults are unsaved."""
+        defaults = [
+            Lesson(kind=LessonKind.IGNORE, author=DEFAULT_AUTHOR, matchers=rule) for rule in self.defaults
+        ]
+        return [*Lesson.objects.filter(pk__in=self.matchers), *defaults]

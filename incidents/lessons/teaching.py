@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from django.db.models import Q
 from django.utils import timezone
 
 from incidents.analysis.findings import FindingKind, split_problems
@@ -9,22 +10,22 @@ from incidents.analysis.redaction import redact
 from incidents.lessons import written
 from incidents.lessons.corrections import MAX_PASSAGE_LENGTH, locate
 from incidents.lessons.likeness import Example
-from incidents.lessons.models import CORRECTIONS, InvalidLesson, Lesson, LessonKind
+from incidents.lessons.models import CORRECTIONS, ON_ALERTS, InvalidLesson, Lesson, LessonKind
 from incidents.lessons.rules import condition
 from incidents.models import Entry, Finding, Incident
 from incidents.storage import load_documents, reanalyse
 
+_SAID = attrgetter(
+    *("kind", "author", "incident_id", "anchor", "labels", "alert_started", "likeness", "faults"),
+    *("finding_kind", "entry_native_id", "text", "matchers", "pattern"),
+)
+
 
 def judge(kind: LessonKind, example: Example, incident: Incident, author: str, anchor: str = "") -> Lesson:
-    """Confirm, link or reject. A double click teaches once."""
+    """Confirm, link or reject."""
     lesson = example.unsaved_lesson()
     lesson.kind, lesson.incident, lesson.anchor, lesson.author = kind, incident, anchor, author
-    last = Lesson.objects.standing().filter(likeness=lesson.likeness).first()
-    said = attrgetter("kind", "incident_id", "anchor", "author", "labels", "alert_started")
-    if last and said(last) == said(lesson):
-        return last
-    lesson.save()
-    return lesson
+    return _save_once(lesson, Q(bare_likeness=lesson.bare_likeness) | Q(kind=LessonKind.PIN))
 
 
 def mark(entry: Entry, quote: str, finding_kind: FindingKind, author: str) -> Lesson:
@@ -48,7 +49,7 @@ def entry_holding(incident: Incident, quote: str) -> Entry:
     quote = _passage(quote)
     if entry := next((entry for entry in incident.entries.all() if locate(quote, entry.text)), None):
         return entry
-    raise InvalidLesson(f"That passage is not in {incident.key}. Copy it as it stands.")
+    raise InvalidLesson(f"That passage is not in {incident.cited_key}. Copy it as it stands.")
 
 
 def write(incident: Incident, text: str, finding_kind: FindingKind, author: str, anchor: str = "") -> Lesson:
@@ -63,14 +64,16 @@ def write(incident: Incident, text: str, finding_kind: FindingKind, author: str,
     return _correct(lesson)
 
 
-def assess(kind: LessonKind, finding: Finding, author: str) -> Lesson:
-    """Mark a finding as obsolete, rule it out, or vouch for it."""
+def assess(
+    kind: LessonKind, finding: Finding, author: str, finding_kind: FindingKind | None = None
+) -> Lesson:
+    """Mark a finding as obsolete, rule it out, or vouch for it: as what it is, or as `finding_kind`."""
     lesson = Lesson(
         kind=kind,
         author=author,
         incident=finding.problem.incident,
         anchor=finding.problem.anchor,
-        finding_kind=finding.kind,
+        finding_kind=finding_kind or finding.kind,
         entry_native_id=finding.entry.native_id if finding.entry else "",
         text=finding.entry.text[finding.start : finding.end] if finding.entry else finding.text,
     )
@@ -79,7 +82,7 @@ def assess(kind: LessonKind, finding: Finding, author: str) -> Lesson:
 
 def pin(matchers: str, pattern: str, incident: Incident, author: str, anchor: str = "") -> Lesson:
     condition(matchers, pattern)
-    return Lesson.objects.create(
+    lesson = Lesson(
         kind=LessonKind.PIN,
         author=author,
         incident=incident,
@@ -87,6 +90,7 @@ def pin(matchers: str, pattern: str, incident: Incident, author: str, anchor: st
         matchers=matchers,
         pattern=pattern,
     )
+    return _save_once(lesson, Q(kind__in=(LessonKind.PIN, *ON_ALERTS)))
 
 
 def ignore(matchers: str, author: str) -> Lesson:
@@ -96,21 +100,32 @@ def ignore(matchers: str, author: str) -> Lesson:
 
 
 def undo(lesson: Lesson, author: str) -> None:
+    """An incident that was written here goes with its last revision, and so does what was taught about it."""
     if lesson.undone:
         return
     lesson.undone, lesson.undone_by = timezone.now(), author
     lesson.save(update_fields=["undone", "undone_by"])
     if lesson.incident and lesson.kind == LessonKind.AUTHOR:
-        written.publish(lesson.incident)
+        if not written.publish(lesson.incident):
+            lesson.incident.lessons.filter(undone=None).update(undone=lesson.undone, undone_by=author)
     elif lesson.incident and lesson.kind in CORRECTIONS:
         reanalyse([lesson.incident])
 
 
+def _save_once(lesson: Lesson, rivals: Q) -> Lesson:
+    """Saying it again teaches nothing, unless one of the lessons that could overrule it came between."""
+    last = Lesson.objects.standing().filter(rivals).first()
+    if last and _SAID(last) == _SAID(lesson):
+        return last
+    lesson.save()
+    return lesson
+
+
 def _correct(lesson: Lesson) -> Lesson:
     assert lesson.incident
-    lesson.save()
+    saved = _save_once(lesson, Q(incident=lesson.incident, kind__in=CORRECTIONS))
     reanalyse([lesson.incident])
-    return lesson
+    return saved
 
 
 def _passage(text: str) -> str:

@@ -1,6 +1,7 @@
 """Incidents that are written here. Each is its latest standing revision, stored like any other document."""
 
 from dataclasses import asdict, dataclass
+from itertools import takewhile
 
 from django.db import transaction
 
@@ -28,7 +29,7 @@ def is_written_here(incident: Incident) -> bool:
 
 
 def current_draft(incident: Incident) -> Draft:
-    return Draft(**_revisions(incident)[0].draft)
+    return Draft(**_revisions(incident)[-1].draft)
 
 
 def write_incident(draft: Draft, author: str, incident: Incident | None = None) -> Lesson:
@@ -41,51 +42,56 @@ def write_incident(draft: Draft, author: str, incident: Incident | None = None) 
         if incident is None:
             source, _ = Source.objects.get_or_create(origin=ORIGIN, defaults={"name": "Written here"})
             key = f"SB-{lesson.pk}"
-            list(store([_document(key, lesson, lesson)], live=True))
+            list(store([_document(key, [lesson])], live=True))
             lesson.incident = incident = source.incidents.get(key=key)
             lesson.save(update_fields=["incident"])
         publish(incident)
     return lesson
 
 
-def publish(incident: Incident) -> None:
-    """Call when its revisions change. With none left standing, it is withdrawn."""
+def publish(incident: Incident) -> bool:
+    """Call when its revisions change. With none left standing it is withdrawn, and this returns False."""
     if revisions := _revisions(incident):
-        list(store([_document(incident.key, revisions[-1], revisions[0])], live=True))
+        list(store([_document(incident.key, revisions)], live=True))
         reanalyse([incident])
     else:
         withdraw([incident])
+    return bool(revisions)
+
+
+def last_change(part: str, revisions: list[Lesson]) -> Lesson:
+    """Of revisions that come oldest first, the one that gave this part of the draft its present text."""
+    latest = revisions[-1].draft[part]
+    return list(takewhile(lambda revision: revision.draft[part] == latest, reversed(revisions)))[-1]
 
 
 def _revisions(incident: Incident) -> list[Lesson]:
-    return list(Lesson.objects.standing().filter(incident=incident, kind=LessonKind.AUTHOR))
+    return list(Lesson.objects.standing().filter(incident=incident, kind=LessonKind.AUTHOR).order_by("pk"))
 
 
-def _document(key: str, first: Lesson, latest: Lesson) -> Document:
-    draft = Draft(**latest.draft)
-    parts = [("description", EntryKind.DESCRIPTION, "", draft.description)]
-    parts += [
-        (kind.value, EntryKind.COMMENT, kind.capitalize(), getattr(draft, kind)) for kind in FindingKind
-    ]
+def _document(key: str, revisions: list[Lesson]) -> Document:
+    first, latest = revisions[0], revisions[-1]
+    entries = []
+    for part in ("description", *FindingKind):
+        change, is_description = last_change(part, revisions), part == "description"
+        if text := latest.draft[part]:
+            entry = DocumentEntry(
+                native_id=str(part),
+                kind=EntryKind.DESCRIPTION if is_description else EntryKind.COMMENT,
+                title="" if is_description else part.capitalize(),
+                text=text,
+                author=change.author,
+                created=change.created,
+            )
+            entries.append(entry)
     return Document(
         key=key,
         native_id=key,
         origin=ORIGIN,
-        title=draft.title,
-        status=Status.FIXED if draft.fix else Status.OPEN,
+        title=latest.draft["title"],
+        status=Status.FIXED if latest.draft["fix"] else Status.OPEN,
         reporter=first.author,
         created=first.created,
         updated=latest.created,
-        entries=tuple(
-            DocumentEntry(
-                native_id=name,
-                kind=kind,
-                title=title,
-                text=text,
-                author=latest.author,
-                created=latest.created,
-            )
-            for name, kind, title, text in parts
-            if text
-        ),
+        entries=tuple(entries),
     )

@@ -1,126 +1,170 @@
-"""The last step of matching: what people taught overrules what was ranked."""
+"""The last stage of matching: what people taught overrules what was ranked."""
 
 from dataclasses import replace
 
 from incidents.analysis.query import Query
-from incidents.lessons import likeness, rules
-from incidents.lessons.models import CONFIRMATIONS, Lesson, LessonKind
+from incidents.documents import TicketType
+from incidents.lessons.likeness import Taught
+from incidents.lessons.models import Lesson, LessonKind
 from incidents.lessons.written import is_written_here
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Verdict, best_quotes
 from incidents.models import Problem
 
 # The confidence that a runner-up needs to make the verdict `possible` once the leader is rejected.
 WORTH_READING = 0.2
+# Where several causes share a symptom, none is likely. Then this much of the leader's confidence will do.
+RIVAL_SHARE = 0.2
 DECIDED_CONFIDENCE = 0.99
 RECALLED_CONFIDENCE = 0.6
 
 
 def apply_lessons(query: Query, answer: Answer, limit: int) -> Answer:
-    judgements = _last_word_on_each_incident(query)
-    rejected = {target for target, lesson in judgements.items() if lesson.kind == LessonKind.REJECT}
-    confirmations = [lesson for lesson in judgements.values() if lesson.kind in CONFIRMATIONS]
-    pins = [pin for pin in rules.Pins.load().matching(query) if target_id(pin) not in rejected]
+    taught = Taught.about(query)
+    ranked = answer = _sobered(query, answer)
+    # A log that proves an incident outweighs what somebody concluded without seeing its errors.
+    is_by_log = answer.verdict == Verdict.KNOWN and any(
+        line in query.output for line in answer.deciding_lines
+    )
+    proven = _leader(answer) if is_by_log else None
+    against_it = [lesson for lesson in taught.rejections if lesson.target_id == proven]
+    is_disputed = bool(against_it) and all(map(taught.saw_less, against_it))
+    rejected = {lesson.target_id for lesson in taught.rejections} - ({proven} if is_disputed else set())
 
-    answer = _without(_sobered(query, answer), rejected)
-    if pins or confirmations:
-        deciding = _deciding(query, pins, confirmations)
-        recalled = [lesson for lesson in confirmations if lesson not in deciding]
-        answer = _led_by(answer, deciding, recalled)
+    answer = _without(answer, rejected)
+    if is_disputed:
+        answer = _disputed(answer, against_it[0])
+    favouring = [*taught.deciding, *taught.recalled]
+    if favouring:
+        is_outweighed = is_by_log and answer.verdict == Verdict.KNOWN and all(map(taught.saw_less, favouring))
+        answer = _with_taught(answer, taught, keep_leader=is_outweighed)
+    if _leader(answer) != _leader(ranked):
+        answer = replace(answer, deciding_lines=_lines_taught_on(query, taught))
     return replace(answer, matches=answer.matches[:limit])
 
 
 def target_id(lesson: Lesson) -> int:
-    """The incident that a match shows for it: a duplicate leads to its original."""
-    assert lesson.incident, "only ignore rules have no incident"
-    return lesson.incident.original_id or lesson.incident.pk
+    return lesson.target_id
 
 
-def _last_word_on_each_incident(query: Query) -> dict[int, Lesson]:
-    """Newest first."""
-    per_likeness: dict[tuple[int, str], Lesson] = {}
-    for lesson in likeness.judgements_for(query):
-        if lesson.incident and not lesson.incident.withdrawn:
-            per_likeness.setdefault((target_id(lesson), lesson.likeness), lesson)
-    latest: dict[int, Lesson] = {}
-    for (target, taught_on), lesson in per_likeness.items():
-        # What pasted output proved is worth recalling without it. What it disproved may fit this time.
-        if taught_on == query.likeness or lesson.kind in CONFIRMATIONS:
-            latest.setdefault(target, lesson)
-    return latest
+def is_worth_reading(candidate: Candidate, answer: Answer) -> bool:
+    """Whether a runner-up would be Possible, were it not for the leader."""
+    if any(evidence.kind == EvidenceKind.TELLS_APART for evidence in candidate.evidence):
+        return True
+    if candidate.incident.type == TicketType.RUNBOOK and not candidate.problem.anchor:
+        return False
+    is_rival = answer.ambiguous and candidate.confidence >= RIVAL_SHARE * answer.matches[0].confidence
+    return is_rival or candidate.confidence >= WORTH_READING
 
 
-def _deciding(query: Query, pins: list[Lesson], confirmations: list[Lesson]) -> list[Lesson]:
-    """Evidence that people traced to two incidents evidently does not decide between them."""
-    agreed = len(confirmations) == 1 and query.has_telling_evidence
-    telling = confirmations if agreed and confirmations[0].likeness == query.likeness else []
-    return sorted([*pins, *telling], key=lambda lesson: -lesson.pk)
+def _leader(answer: Answer) -> int | None:
+    return answer.matches[0].incident.pk if answer.verdict != Verdict.NEW else None
+
+
+def _lines_taught_on(query: Query, taught: Taught) -> tuple[str, ...]:
+    """The lines that decided for the ranked leader say nothing of another."""
+    is_by_log = taught.deciding and taught.deciding[0].faults
+    return (query.log.faults[0].line,) if is_by_log else ()
 
 
 def _sobered(query: Query, answer: Answer) -> Answer:
     """An incident that was written from an alert repeats its words, whatever the cause is this time."""
-    is_bare = query.is_alert and not query.has_telling_evidence
-    if answer.verdict == Verdict.KNOWN and is_bare and is_written_here(answer.matches[0].incident):
+    is_its_own = (
+        answer.verdict == Verdict.KNOWN and query.is_alert and is_written_here(answer.matches[0].incident)
+    )
+    if is_its_own and not query.has_telling_evidence:
         return replace(answer, verdict=Verdict.POSSIBLE)
     return answer
 
 
 def _without(answer: Answer, rejected: set[int]) -> Answer:
+    if not rejected:
+        return answer
     kept = [candidate for candidate in answer.matches if candidate.incident.pk not in rejected]
-    if not answer.matches or (kept and kept[0] is answer.matches[0]):
-        return replace(answer, matches=kept, ambiguous=answer.ambiguous and len(kept) > 1)
-    worth_reading = [candidate for candidate in kept if candidate.confidence >= WORTH_READING]
-    if answer.verdict == Verdict.NEW or not worth_reading:
-        return replace(answer, verdict=Verdict.NEW, matches=kept, ambiguous=False)
+    worth_reading = [candidate for candidate in kept if is_worth_reading(candidate, answer)]
+    other_errors = tuple(
+        replace(error, incident=None) if error.incident and error.incident.pk in rejected else error
+        for error in answer.other_errors
+    )
+    verdict = answer.verdict
+    if _leader(answer) in rejected:
+        verdict = Verdict.POSSIBLE if worth_reading else Verdict.NEW
+        kept.sort(key=lambda candidate: candidate not in worth_reading)
     ambiguous = answer.ambiguous and len(worth_reading) > 1
-    return replace(answer, verdict=Verdict.POSSIBLE, matches=kept, ambiguous=ambiguous)
+    return replace(answer, verdict=verdict, matches=kept, ambiguous=ambiguous, other_errors=other_errors)
 
 
-def _led_by(answer: Answer, deciding: list[Lesson], recalled: list[Lesson]) -> Answer:
-    lessons = [*deciding, *recalled]
+def _disputed(answer: Answer, rejection: Lesson) -> Answer:
+    leader, *rest = answer.matches
+    doubt = Evidence(
+        EvidenceKind.DIFFERS, f"Rejected for a like alert without these errors ({_credit(rejection)})"
+    )
+    matches = [replace(leader, evidence=[*leader.evidence, doubt]), *rest]
+    return replace(answer, verdict=Verdict.POSSIBLE, matches=matches)
+
+
+def _with_taught(answer: Answer, taught: Taught, *, keep_leader: bool) -> Answer:
+    ranked = {candidate.incident.pk: candidate for candidate in answer.matches}
+    favoured = _taught_candidates(taught, ranked)
+    if not favoured:
+        return answer
+    matches = [*favoured.values(), *(found for pk, found in ranked.items() if pk not in favoured)]
+    if keep_leader:
+        leader = answer.matches[0]
+        rest = [candidate for candidate in matches if candidate.incident.pk != leader.incident.pk]
+        same = favoured.get(leader.incident.pk)
+        return replace(answer, matches=[same if same and same.problem == leader.problem else leader, *rest])
+    agrees = answer.verdict == Verdict.KNOWN and [answer.matches[0].problem] == [
+        c.problem for c in favoured.values()
+    ]
+    if taught.deciding or agrees:
+        return replace(answer, verdict=Verdict.KNOWN, matches=matches, ambiguous=False)
+    ambiguous = answer.ambiguous or len(favoured) > 1
+    return replace(answer, verdict=Verdict.POSSIBLE, matches=matches, ambiguous=ambiguous)
+
+
+def _taught_candidates(taught: Taught, ranked: dict[int, Candidate]) -> dict[int, Candidate]:
+    """By incident. The lesson is the first of each one's evidence, which is how Gaps knows it."""
+    lessons = [*taught.deciding, *taught.recalled]
     problems = _problems(lessons)
     quotes = best_quotes(problem.pk for problem in problems.values())
-    ranked = {candidate.incident.pk: candidate for candidate in answer.matches}
-    taught: dict[int, Candidate] = {}
-    for position, lesson in enumerate(lessons):
-        if (problem := problems.get(lesson.pk)) is None or problem.incident_id in taught:
+    candidates: dict[int, Candidate] = {}
+    for lesson in lessons:
+        if (problem := problems.get(lesson.pk)) is None or problem.incident_id in candidates:
             continue
-        decides = lesson in deciding
+        decides = lesson in taught.deciding
         confidence = DECIDED_CONFIDENCE if decides else RECALLED_CONFIDENCE
-        evidence = [Evidence(EvidenceKind.TAUGHT, _reason(lesson, problem, decides, is_latest=not position))]
+        evidence = [
+            Evidence(EvidenceKind.TAUGHT, _reason(lesson, problem, decides, is_latest=not candidates))
+        ]
         if found := ranked.get(problem.incident_id):
             confidence = max(confidence, found.confidence)
             evidence += found.evidence if found.problem.pk == problem.pk else []
-        taught[problem.incident_id] = Candidate(problem, confidence, quotes[problem.pk], evidence)
-    if not taught:
-        return answer
-
-    matches = [*taught.values(), *(found for pk, found in ranked.items() if pk not in taught)]
-    same_leader = bool(answer.matches) and answer.matches[0].problem.pk == matches[0].problem.pk
-    if deciding or (answer.verdict == Verdict.KNOWN and same_leader and len(taught) == 1):
-        return replace(answer, verdict=Verdict.KNOWN, matches=matches, ambiguous=False)
-    return replace(
-        answer, verdict=Verdict.POSSIBLE, matches=matches, ambiguous=answer.ambiguous or len(taught) > 1
-    )
+        candidates[problem.incident_id] = Candidate(problem, confidence, quotes[problem.pk], evidence)
+    return candidates
 
 
 def _problems(lessons: list[Lesson]) -> dict[int, Problem]:
     """By lesson. Where its section is gone, or it is about a duplicate, the main problem stands in."""
-    found = Problem.objects.filter(incident_id__in={target_id(lesson) for lesson in lessons})
+    found = Problem.objects.filter(incident_id__in={lesson.target_id for lesson in lessons})
     by_incident: dict[int, dict[str, Problem]] = {}
     for problem in found.select_related("incident__source").order_by("anchor"):
         by_incident.setdefault(problem.incident_id, {})[problem.anchor] = problem
     problems = {}
     for lesson in lessons:
-        if by_anchor := by_incident.get(target_id(lesson)):
-            own = by_anchor.get(lesson.anchor) if lesson.incident_id == target_id(lesson) else None
+        if by_anchor := by_incident.get(lesson.target_id):
+            own = by_anchor.get(lesson.anchor) if lesson.incident_id == lesson.target_id else None
             problems[lesson.pk] = own or next(iter(by_anchor.values()))
     return problems
 
 
 def _reason(lesson: Lesson, problem: Problem, decides: bool, is_latest: bool) -> str:
-    credit = f"{lesson.author}, {lesson.created.day} {lesson.created:%b %Y}"
     if lesson.kind == LessonKind.PIN:
-        return f"A pinned rule leads here ({credit})"
+        return f"A pinned rule leads here ({_credit(lesson)})"
     if decides:
-        return f"Confirmed for an alert with the same evidence ({credit})"
-    return f"{'Last time' if is_latest else 'Another time'} this was {problem.incident.key} ({credit})"
+        return f"Confirmed for an alert with the same evidence ({_credit(lesson)})"
+    when = "Last time" if is_latest else "Another time"
+    return f"{when} this was {problem.incident.cited_key} ({_credit(lesson)})"
+
+
+def _credit(lesson: Lesson) -> str:
+    return f"{lesson.author}, {lesson.created.day} {lesson.created:%b %Y}"

@@ -14,15 +14,15 @@ from incidents.analysis.findings.model import FindingKind
 from incidents.api.answers import IncidentReferenceSerializer
 from incidents.api.moments import MomentFilter
 from incidents.lessons import teaching
-from incidents.lessons.models import JUDGEMENTS, QUOTING, InvalidLesson, Lesson, LessonKind
+from incidents.lessons.models import ON_ALERTS, QUOTING, InvalidLesson, Lesson, LessonKind
 from incidents.models import Finding, Incident
 from incidents.models.fields import choices
-from incidents.triage.actions import example_of, follow_through
+from incidents.triage import actions
 from seenbefore.accounts.api import caller
 from seenbefore.accounts.models import ApiToken
 
 _NEEDED: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(JUDGEMENTS, ("alert", "incident")),
+    **dict.fromkeys(ON_ALERTS, ("alert", "incident")),
     **dict.fromkeys((*QUOTING, LessonKind.WRITE), ("incident", "finding_kind", "text")),
     LessonKind.PIN: ("incident",),
     LessonKind.IGNORE: ("matchers",),
@@ -82,15 +82,15 @@ class NewLessonSerializer(serializers.Serializer[Lesson]):
         kind, incident, author = LessonKind(said["kind"]), said.get("incident"), said["author"]
         if incident is None or kind == LessonKind.IGNORE:
             return teaching.ignore(said["matchers"], author)
-        if kind in JUDGEMENTS:
-            return teaching.judge(kind, example_of(said["alert"]), incident, author, said["anchor"])
+        if kind in ON_ALERTS:
+            return teaching.judge(kind, actions.example_of(said["alert"]), incident, author, said["anchor"])
         if kind == LessonKind.PIN:
             return teaching.pin(said["matchers"], said["pattern"], incident, author, said["anchor"])
         text, finding_kind = said["text"], FindingKind(said["finding_kind"])
         if kind == LessonKind.WRITE:
             return teaching.write(incident, text, finding_kind, author, said["anchor"])
         if kind == LessonKind.MARK:
-            return teaching.mark(teaching.entry_holding(incident, text), text, finding_kind, author)
+            return actions.mark(incident, text, finding_kind, author)
         quoted = Finding.objects.filter(problem__incident=incident, kind=finding_kind, text__contains=text)
         if finding := quoted.first():
             return teaching.assess(kind, finding, author)
@@ -127,15 +127,14 @@ class FeedbackViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets
             lesson = new.save(author=_author(request))
         except InvalidLesson as error:
             raise serializers.ValidationError({"non_field_errors": [str(error)]}) from None
-        follow_through(lesson, new.validated_data.get("alert"))
+        actions.follow_through(lesson, new.validated_data.get("alert"))
         return Response(LessonSerializer(lesson).data, status.HTTP_201_CREATED)
 
     @extend_schema(request=None, responses=LessonSerializer)
     def undo(self, request: Request, pk: int) -> Response:
         """The lesson stops applying and stays in the history. Repeating this changes nothing."""
         lesson = self.get_object()
-        teaching.undo(lesson, _author(request))
-        follow_through(lesson)
+        actions.undo(lesson, _author(request))
         return Response(LessonSerializer(self.get_object()).data)
 
 

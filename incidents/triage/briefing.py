@@ -7,10 +7,11 @@ from incidents.alerts.incoming import web_link
 from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
 from incidents.label_matchers import format_matchers
-from incidents.lessons.models import CONFIRMATIONS, JUDGEMENTS, Lesson
-from incidents.lessons.rules import IgnoreRules, Pins
+from incidents.lessons.likeness import Taught, Traits
+from incidents.lessons.models import Lesson
+from incidents.lessons.rules import IgnoreRules
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Quotes, Verdict, best_quotes
-from incidents.matching.lessons import WORTH_READING, target_id
+from incidents.matching.lessons import is_worth_reading
 from incidents.matching.matcher import match
 from incidents.triage import related_alerts
 from incidents.triage.inbox import summary_of
@@ -42,7 +43,7 @@ class Briefing:
             if " " not in note and (url := web_link(note))
         ]
         self.neighbours = related_alerts.neighbours(alert)
-        self.past = related_alerts.past(alert, self.judgements)
+        self.past = related_alerts.past(alert, self.taught.considered)
 
     @cached_property
     def leading(self) -> list[Candidate]:
@@ -50,7 +51,9 @@ class Briefing:
         if self.answer.verdict == Verdict.NEW:
             return []
         first, rest = self.answer.matches[:1], self.answer.matches[1:]
-        return first + [other for other in rest if self.answer.ambiguous and _is_rival(other)]
+        return first + [
+            other for other in rest if self.answer.ambiguous and is_worth_reading(other, self.answer)
+        ]
 
     @cached_property
     def common_evidence(self) -> list[Evidence]:
@@ -72,7 +75,9 @@ class Briefing:
 
     @property
     def others_are_worth_reading(self) -> bool:
-        return self.answer.verdict == Verdict.POSSIBLE and any(map(_is_rival, self.others))
+        return self.answer.verdict == Verdict.POSSIBLE and any(
+            is_worth_reading(other, self.answer) for other in self.others
+        )
 
     @cached_property
     def runbook_quotes(self) -> Quotes | None:
@@ -84,35 +89,33 @@ class Briefing:
         return next(iter(best_quotes(main_problem).values()), None)
 
     @cached_property
-    def judgements(self) -> list[Lesson]:
-        likeness = Query.from_alert(self.alert.labels, self.alert.annotations).likeness
-        lessons = Lesson.objects.standing().filter(kind__in=JUDGEMENTS, bare_likeness=likeness)
-        return list(lessons.select_related("incident").defer("pasted")[:LESSONS_SHOWN])
+    def is_telling(self) -> bool:
+        return (self.taught.traits or Traits.of(self.query)).is_telling
 
     @cached_property
-    def lessons(self) -> list[Lesson]:
-        """All that was taught and bears on it."""
+    def taught(self) -> Taught:
+        return Taught.about(self.query)
+
+    @cached_property
+    def lessons(self) -> list[tuple[Lesson, bool]]:
+        """What was taught on its like, each with whether it applies to this alert."""
         ignoring = IgnoreRules.load().covering(self.alert.labels) if self.alert.ignored else []
-        return [*ignoring, *Pins.load().matching(self.query), *self.judgements]
+        in_force = self.taught.in_force
+        taught = [(lesson, lesson in in_force) for lesson in self.taught.considered[:LESSONS_SHOWN]]
+        return [*((rule, True) for rule in ignoring), *taught]
 
     @cached_property
     def confirmed_ids(self) -> set[int]:
-        """The incidents that were last confirmed for this very firing, on the evidence that it has now."""
-        last_word = {
-            target_id(lesson): lesson.kind
-            for lesson in reversed(self.judgements)
-            if related_alerts.was_taught_on(lesson, self.alert) and lesson.likeness == self.query.likeness
+        """The incidents that were confirmed for this very firing, on the evidence that it has now."""
+        return {
+            lesson.target_id
+            for lesson in (*self.taught.deciding, *self.taught.recalled)
+            if related_alerts.was_taught_on(lesson, self.alert) and not self.taught.saw_less(lesson)
         }
-        return {incident_id for incident_id, kind in last_word.items() if kind in CONFIRMATIONS}
 
 
 def _current_answer(alert: Alert, query: Query) -> Answer:
     """Nobody waits for a worker: without a stored answer that still holds, one is worked out here."""
-    if alert.match and not alert.match.outdated:
-        return alert.match.answer()
+    if alert.match and not alert.match.outdated and alert.answer:
+        return alert.answer
     return match(query)
-
-
-def _is_rival(candidate: Candidate) -> bool:
-    kinds = {evidence.kind for evidence in candidate.evidence}
-    return candidate.confidence >= WORTH_READING or EvidenceKind.TELLS_APART in kinds

@@ -1,23 +1,20 @@
 """The forms of the triage pages."""
 
-from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import Q
-from django.urls import Resolver404, resolve
 
 from incidents.analysis.findings.model import FindingKind
 from incidents.api.moments import MomentField
 from incidents.label_matchers import validate_matchers
 from incidents.lessons.corrections import MAX_PASSAGE_LENGTH
-from incidents.lessons.models import JUDGEMENTS, InvalidLesson
+from incidents.lessons.models import ON_ALERTS, InvalidLesson
 from incidents.lessons.rules import Condition, condition
 from incidents.matching.answer import Verdict
 from incidents.models import Incident
 from incidents.models.fields import choices
+from incidents.search.lookup import BadName, incident_named
 from incidents.triage import coverage
 from incidents.triage.selection import UNEXPLAINED, Selection
 
@@ -79,7 +76,7 @@ class InboxFilter(SelectionForm):
 
 
 class JudgementForm(forms.Form):
-    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in JUDGEMENTS])
+    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in ON_ALERTS])
     incident = forms.ModelChoiceField(
         Incident.objects.all(), error_messages={"invalid_choice": "That incident is no longer here."}
     )
@@ -143,17 +140,10 @@ class PinForm(IgnoreForm):
     anchor = forms.CharField(required=False, max_length=255, strip=False, widget=forms.HiddenInput)
 
     def clean_incident(self) -> Incident:
-        name = self.cleaned_data["incident"]
-        named = Q(key__in={name, name.upper()}) | (Q(url=name) if "://" in name else Q(pk__in=[]))
-        with suppress(Resolver404, ValueError):
-            if (page := resolve(urlsplit(name).path)).url_name == "incident":
-                named |= Q(pk=page.kwargs["pk"])
-        found = list(Incident.objects.filter(named)[:2])
-        if not found:
-            raise ValidationError("No incident has that key or address.")
-        if len(found) > 1:
-            raise ValidationError("Several incidents have that key. Paste the address of the one you mean.")
-        return found[0]
+        try:
+            return incident_named(self.cleaned_data["incident"])
+        except BadName as error:
+            raise ValidationError(str(error)) from None
 
 
 class CatalogueForm(forms.Form):

@@ -54,7 +54,11 @@ def grouped(alerts: QuerySet[Alert]) -> list[Group]:
 def rows(alert_ids: Iterable[int]) -> dict[int, Row]:
     """By id, in the order given."""
     ids = list(alert_ids)
-    alerts = Alert.objects.select_related("match__problem__incident").defer("pasted", "group").in_bulk(ids)
+    alerts = (
+        Alert.objects.select_related("match__problem__incident")
+        .defer("pasted", "collected", "group")
+        .in_bulk(ids)
+    )
     problems = {
         pk: alert.match.problem for pk, alert in alerts.items() if alert.match and alert.match.problem
     }

@@ -81,7 +81,11 @@ def past(alert: Alert, lessons: list[Lesson]) -> Past:
     )
     earlier = like.filter(starts_at__lt=alert.starts_at)
     newest = earlier.order_by("-starts_at").values("pk")[:FIRINGS_SHOWN]
-    shown = Alert.objects.filter(pk__in=newest).select_related("match__problem__incident").defer("pasted")
+    shown = (
+        Alert.objects.filter(pk__in=newest)
+        .select_related("match__problem__incident")
+        .defer("pasted", "collected")
+    )
     firings = [
         Firing(firing, [lesson for lesson in lessons if was_taught_on(lesson, firing)])
         for firing in shown.order_by("-starts_at")

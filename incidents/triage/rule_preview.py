@@ -36,7 +36,9 @@ def preview_rule(condition: Condition, incident: Incident | None) -> RulePreview
 def _with_pattern(condition: Condition, ids: list[int]) -> tuple[list[int], bool]:
     fitting: list[int] = []
     budget = TEXT_BUDGET
-    alerts = Alert.objects.filter(pk__in=ids).only("labels", "annotations", "pasted").order_by("-pk")
+    alerts = (
+        Alert.objects.filter(pk__in=ids).only("labels", "annotations", "pasted", "collected").order_by("-pk")
+    )
     for alert in alerts.iterator(chunk_size=200):
         if budget < 0:
             return fitting, True

@@ -18,7 +18,7 @@ from django.urls import reverse
 
 from incidents.alerts.models import Alert, MatchCandidate
 from incidents.label_matchers import Matchers, parse_matchers
-from incidents.lessons.rules import with_workload
+from incidents.lessons.rules import labels_fit
 from incidents.matching.answer import Answer, EvidenceKind, Verdict
 from incidents.models import Incident
 from incidents.triage.sample_alert import TEST_ALERT_NAME
@@ -147,11 +147,11 @@ def narrowed(alerts: QuerySet[Alert], matchers: Matchers) -> QuerySet[Alert]:
 def all_fitting(alerts: QuerySet[Alert], matchers: Matchers) -> Iterator[tuple[int, dict[str, str]]]:
     """The id and labels of each."""
     rows = narrowed(alerts, matchers).values_list("pk", "labels").iterator()
-    return ((pk, labels) for pk, labels in rows if matchers.matches(with_workload(labels)))
+    return ((pk, labels) for pk, labels in rows if labels_fit(matchers, labels))
 
 
 def newest_fitting(alerts: QuerySet[Alert], matchers: Matchers) -> tuple[list[int], bool]:
     """Their ids, and whether older alerts went unread."""
     rows = list(narrowed(alerts, matchers).order_by("-pk").values_list("pk", "labels")[: SCAN_LIMIT + 1])
-    ids = [pk for pk, labels in rows[:SCAN_LIMIT] if matchers.matches(with_workload(labels))]
+    ids = [pk for pk, labels in rows[:SCAN_LIMIT] if labels_fit(matchers, labels)]
     return ids, len(rows) > SCAN_LIMIT

@@ -3,11 +3,11 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from incidents.alerts.receiving import receive
 
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
-from incidents.alerts.receiving import receive
 from tests.support.tickets import add, ticket
 
 HEAP_LOG = (
@@ -39,11 +39,12 @@ def import_ticket(*comments):
     )
 
 
-def fire(name="CartDown", log="", minutes_ago=1, firing=True, **labels):
-    """Returns the stored alert, matched."""
+def fire(name="CartDown", log="", minutes_ago=1, firing=True, collected="", **labels):
+    """Returns the stored alert, matched. `log` stands in its own description."""
     started = timezone.now() - timedelta(minutes=minutes_ago)
     labels = {"alertname": name, "namespace": "shop", "pod": "cart-59c6b8d7f4-t6q2z"} | labels
     receive("tests", [IncomingAlert(labels, {"summary": "It is down.", "description": log}, firing, started)])
+    Alert.objects.filter(pk=Alert.objects.latest("pk").pk).update(collected=collected)
     match_pending()
     return Alert.objects.latest("pk")
 

@@ -8,7 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from incidents.alerts.models import Alert
 from incidents.lessons.models import Lesson
-from incidents.triage.actions import follow_through
+from incidents.triage import actions
 from seenbefore.accounts.access import current_user
 
 
@@ -22,10 +22,14 @@ def alert_on_screen(request: HttpRequest) -> Alert | None:
 
 
 def taught(
-    request: HttpRequest, lesson: Lesson, destination: str, alert: Alert | None = None
+    request: HttpRequest, lesson: Lesson, destination: str, alert: Alert | None = None, promise: str = ""
 ) -> HttpResponse:
-    follow_through(lesson, alert)
-    context = {"lesson": lesson, "next": destination, "alert": alert}
+    context = {
+        "lesson": lesson,
+        "promise": promise or actions.promise(lesson),
+        "next": destination,
+        "alert": alert,
+    }
     messages.success(request, render_to_string("triage/_taught.html", context, request))
     return HttpResponseRedirect(destination)
 
@@ -41,6 +45,6 @@ def first_error(form: forms.Form) -> str:
 
 
 def next_page(request: HttpRequest, fallback: str) -> str:
-    wanted = request.POST.get("next", "")
+    wanted = request.POST.get("next") or request.GET.get("next", "")
     is_local = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
     return wanted if is_local else fallback

@@ -25,11 +25,11 @@ def next_crash(**evidence):
     return crash("cart-7b8c9d6f5g-x2x4z", **evidence)
 
 
-def answer_to(example, verdict=Verdict.NEW, *ranked):
+def answer_to(example, verdict=Verdict.NEW, *ranked, **rest):
     """What lessons make of a ranking of (incident, confidence) pairs."""
     matches = [Candidate(incident.problems.get(), confidence, Quotes()) for incident, confidence in ranked]
     query = Query.from_alert(example.labels, example.annotations, example.pasted)
-    return apply_lessons(query, Answer(verdict, matches), 5)
+    return apply_lessons(query, Answer(verdict, matches, **rest), 5)
 
 
 def summary(answer):
@@ -171,12 +171,90 @@ def test_a_pinned_rule_says_known_without_telling_evidence(heap):
     assert summary(answer_to(Example({"namespace": "shop"}, {"summary": "Slow"}))) == (Verdict.NEW, [])
 
 
-def test_a_rejection_makes_an_exception_to_a_rule(heap):
+def test_of_a_rule_and_a_rejection_the_newer_wins(heap):
     reject(crash(), heap)
     teaching.pin('namespace="shop"', "", heap, "user-1")
+    assert summary(answer_to(crash())) == (Verdict.KNOWN, ["OPS-1"])
 
+    reject(crash(), heap)
     assert summary(answer_to(crash())) == (Verdict.NEW, [])
     assert summary(answer_to(crash("search-0"))) == (Verdict.KNOWN, ["OPS-1"])
+
+
+def test_rejecting_one_of_two_rival_causes_leaves_the_other(heap, config):
+    reject(crash(), heap)
+    answer = answer_to(crash(), Verdict.POSSIBLE, (heap, 0.15), (config, 0.1), ambiguous=True)
+    assert (*summary(answer), answer.ambiguous) == (Verdict.POSSIBLE, ["OPS-2"], False)
+
+
+@pytest.mark.parametrize("how", ["log", "pasted"])
+@pytest.mark.parametrize(
+    ("taught_on", "second_line", "verdict"),
+    [
+        ("Failed to load 120 prices in 3.5s", "Failed to load 98 prices in 12.1s", Verdict.KNOWN),
+        ("Failed to load 120 prices", "Failed to renew the certificate", Verdict.POSSIBLE),
+        ("Failed to load 120 prices", "", Verdict.POSSIBLE),
+        ("Cannot connect to port 5432", "Cannot connect to port 6379", Verdict.POSSIBLE),
+    ],
+)
+def test_only_the_same_lines_make_a_like_alert_known(heap, how, taught_on, second_line, verdict):
+    confirm(crash(**{how: f"{OUT_OF_HEAP}\n{taught_on}"}), heap)
+    answer = answer_to(next_crash(**{how: f"{OUT_OF_HEAP}\n{second_line}"}))
+    assert (answer.verdict == Verdict.KNOWN) == (verdict == Verdict.KNOWN)
+
+
+def test_the_names_of_pods_and_hosts_in_its_text_make_no_difference(heap):
+    def on(pod, node):
+        labels = {"alertname": "Crash", "namespace": "shop", "pod": pod, "node": f"{node}.example.org"}
+        return Example(labels, {"summary": f"shop/{pod} on {node}.", "description": OUT_OF_HEAP})
+
+    confirm(on("cart-59c6b8d7f4-t6q2z", "alder"), heap)
+    assert answer_to(on("cart-7b8c9d6f5g-bxdxz", "birch")).verdict == Verdict.KNOWN
+
+
+def test_what_was_taught_without_a_log_still_holds_once_logs_are_collected(heap, config):
+    confirm(crash(), heap)
+    reject(crash(), config)
+    answer = answer_to(next_crash(pasted=BAD_CONFIG), Verdict.POSSIBLE, (config, 0.5))
+    assert summary(answer) == (Verdict.POSSIBLE, ["OPS-1"])
+
+    confirm(crash(log=OUT_OF_HEAP), heap)
+    assert answer_to(next_crash(log=OUT_OF_HEAP, pasted=BAD_CONFIG)).verdict == Verdict.KNOWN
+
+
+def test_a_log_that_proves_an_incident_outweighs_a_guess_from_last_time(heap, config):
+    confirm(crash(), heap)
+    answer = answer_to(
+        next_crash(pasted=BAD_CONFIG), Verdict.KNOWN, (config, 0.9), deciding_lines=(BAD_CONFIG,)
+    )
+    assert (*summary(answer), answer.deciding_lines) == (Verdict.KNOWN, ["OPS-2", "OPS-1"], (BAD_CONFIG,))
+
+
+def test_a_log_that_proves_a_rejected_incident_brings_it_back_as_possible_and_says_so(config):
+    def proven():
+        return answer_to(crash(pasted=BAD_CONFIG), Verdict.KNOWN, (config, 0.9), deciding_lines=(BAD_CONFIG,))
+
+    reject(crash(), config)
+    assert summary(proven()) == (Verdict.POSSIBLE, ["OPS-2"])
+    assert proven().matches[0].evidence[-1].text.startswith("Rejected for a like alert")
+
+    reject(crash(pasted=BAD_CONFIG), config)
+    assert (*summary(proven()), proven().deciding_lines) == (Verdict.NEW, [], ())
+
+
+def test_a_lesson_keeps_only_the_errors_of_a_log_and_knows_them_among_other_lines(heap):
+    def log(*calm):
+        return "\n".join([*(f"INFO served {path}" for path in calm), OUT_OF_HEAP, "INFO shutting down"])
+
+    assert confirm(crash(pasted=log("/basket/of/user-7")), heap).pasted == OUT_OF_HEAP
+    Lesson.objects.update(likeness_version="0.0", faults=[])
+    assert answer_to(next_crash(pasted=log("/prices", "/health"))).verdict == Verdict.KNOWN
+
+
+def test_a_rule_on_an_exporters_workload_still_fits(heap):
+    teaching.pin('workload="node-exporter"', "", heap, "user-1")
+    labels = {"alertname": "NodeRAIDDegraded", "namespace": "monitoring", "pod": "node-exporter-x2x4z"}
+    assert answer_to(Example(labels, {})).verdict == Verdict.KNOWN
 
 
 def test_secrets_in_the_example_are_masked(heap):

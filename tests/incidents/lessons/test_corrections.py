@@ -8,7 +8,7 @@ from incidents.lessons.models import InvalidLesson, Lesson, LessonKind
 from incidents.lessons.written import Draft, current_draft, write_incident
 from incidents.matching.answer import best_quotes
 from incidents.models import Finding, Incident
-from incidents.storage import reanalyse, withdraw
+from incidents.storage import reanalyse, store, withdraw
 from tests.support.tickets import add, ticket
 
 pytestmark = pytest.mark.django_db
@@ -110,6 +110,32 @@ def test_a_retired_fix_is_not_offered_until_undone(incident, kind, state):
     assert quotes(incident).fix.text == fix.text
 
 
+@pytest.mark.parametrize(
+    ("later", "is_repeat"),
+    [
+        (FIX, True),
+        ("As said above, we fixed this by raising the connection limit to 400.", True),
+        ("The fix was to raise the connection limit to 400.", True),
+        ("Fixed by raising the connection limit to 800.", False),
+        ("Fixed by raising the memory limit to 400.", False),
+    ],
+)
+def test_a_retired_fix_stays_retired_when_a_later_comment_repeats_it(incident, later, is_repeat):
+    teaching.assess(LessonKind.OBSOLETE, quotes(incident).fix, "user-3")
+    add(outage(ASIDE, FIX, later))
+    found = quotes(incident)
+
+    assert found.retired_fix.text == FIX
+    assert (later in [quote.text for quote in (found.fix, *found.passages) if quote]) != is_repeat
+
+
+def test_a_mark_returns_with_its_passage(incident):
+    mark_aside(incident)
+    withdraw([incident])
+    list(store([outage()], live=True))
+    assert quotes(incident).cause.text == ASIDE
+
+
 def test_a_written_remedy_can_be_retired(incident):
     teaching.write(incident, "Restart the pooler.", FindingKind.WORKAROUND, "user-3")
     teaching.assess(LessonKind.RULE_OUT, quotes(incident).workaround, "user-4")
@@ -139,6 +165,22 @@ def test_undoing_revisions_goes_back_step_by_step():
 
     teaching.undo(first, "user-2")
     assert not Incident.objects.exists()
+
+
+def test_an_edit_leaves_the_corrections_and_dates_of_the_parts_that_it_did_not_touch():
+    first = write_incident(DRAFT, "user-1")
+    incident = first.incident
+    teaching.write(incident, "A failing optic.", FindingKind.CAUSE, "user-2")
+    write_incident(replace(DRAFT, title="Peer drops its session"), "user-3", incident)
+    found = quotes(incident)
+    assert (found.cause.text, found.fix.author, found.fix.created) == (
+        "A failing optic.",
+        "user-1",
+        first.created,
+    )
+
+    write_incident(replace(DRAFT, cause="A loose patch cable."), "user-3", incident)
+    assert quotes(incident).cause.text == "A loose patch cable."
 
 
 def test_a_tracker_ticket_cannot_be_rewritten(incident):

@@ -29,12 +29,12 @@ def test_a_pattern_that_would_backtrack_for_ever_returns():
 
 
 def test_an_ignore_rule_covers_its_alerts_until_undone(db):
-    rule = teaching.ignore('alertname="Watchdog"', "user-1")
-    assert IgnoreRules.load().covers({"alertname": "Watchdog"})
+    rule = teaching.ignore('alertname="Flapping"', "user-1")
+    assert IgnoreRules.load().covers({"alertname": "Flapping"})
     assert not IgnoreRules.load().covers({"alertname": "DiskFull"})
 
     teaching.undo(rule, "user-1")
-    assert not IgnoreRules.load().covers({"alertname": "Watchdog"})
+    assert not IgnoreRules.load().covers({"alertname": "Flapping"})
 
 
 def test_a_pin_on_a_varying_label_tells_like_alerts_apart(db):

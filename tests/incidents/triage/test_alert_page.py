@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from incidents.alerts.receiving import receive
 
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
-from incidents.alerts.receiving import receive
 from tests.support.runbooks import runbook
 from tests.support.tickets import add
 from tests.support.triage import HEAP_LOG, fire, heap_ticket, import_ticket
@@ -131,10 +131,7 @@ def test_hostile_text_in_any_field_stays_text(editor):
         assert not any(raw in page.text for raw in ("<script>", "<img src=x", 'href="javascript'))
 
 
-@pytest.mark.parametrize(
-    "path", ["/alerts", "/alerts?name=CartDown", "/gaps", "/lessons", "/rules", "{alert}"]
-)
-def test_more_alerts_and_lessons_make_no_more_queries(editor, path):
+def test_more_alerts_and_lessons_make_no_more_queries(editor):
     incident = heap_ticket()
 
     def queries_after_adding(numbers):
@@ -147,8 +144,11 @@ def test_more_alerts_and_lessons_make_no_more_queries(editor, path):
                 "/rules/pin", {"matchers": f"pod=x{number}", "incident": "OPS-1", "save": ""}, follow=True
             )
         match_pending()
-        with CaptureQueriesContext(connection) as queries:
-            assert editor.get(path.format(alert=alert.get_absolute_url())).status_code == 200
-        return len(queries)
+        counts = {}
+        for path in ("/alerts", "/alerts?name=CartDown", "/gaps", "/lessons", "/rules", "{alert}"):
+            with CaptureQueriesContext(connection) as queries:
+                assert editor.get(path.format(alert=alert.get_absolute_url())).status_code == 200
+            counts[path] = len(queries)
+        return counts
 
     assert queries_after_adding(range(2)) == queries_after_adding(range(2, 5))

@@ -3,6 +3,7 @@ import pytest
 from incidents.alerts.models import Alert
 from incidents.lessons.models import Lesson
 from incidents.models import Finding, Incident
+from incidents.storage import reanalyse
 from tests.support.triage import HEAP_LOG, fire, heap_ticket, import_ticket, leader
 
 pytestmark = pytest.mark.django_db
@@ -82,11 +83,50 @@ def test_undoing_a_written_incident_leaves_its_alert_unexplained(editor):
 
     assert reply.url == "/lessons"
     assert "No ticket explains this" in editor.get(alert.get_absolute_url()).text
+    assert Alert.objects.get().verdict == "new"
+    assert not Lesson.objects.standing().exists()
+
+
+@pytest.mark.parametrize("name", ["Watchdog", "InfoInhibitor"])
+def test_a_heartbeat_is_ignored_until_that_is_undone(editor, name):
+    alert = fire(name)
+    assert alert.ignored
+    assert name in editor.get("/rules").text
+
+    editor.post("/rules/defaults/undo", {"matchers": f'alertname="{name}"'})
+    fire(name, pod="other")
+    assert not Alert.objects.filter(ignored=True).exists()
+    assert name not in editor.get("/rules").text
+    assert "Undone by editor-1" in editor.get("/lessons").text
+
+
+def test_a_lesson_reaches_alerts_of_long_ago_and_of_an_earlier_release(editor):
+    old = fire(minutes_ago=20_000, firing=False, pod="cart-0")
+    Alert.objects.update(last_seen=old.starts_at, likeness="1-old")
+    judge(editor, fire(), "link", import_ticket())
+    assert leader(old) == ("possible", "OPS-2")
+
+    undo_last(editor)
+    assert leader(old) == ("new", None)
+
+
+@pytest.mark.parametrize(
+    ("path", "data"),
+    [
+        ("/rules/pin", {"matchers": "pod=x", "incident": "[ops 2]", "save": ""}),
+        ("/incidents/{pk}/findings", {"finding_kind": "fix", "text": "Drop the feed."}),
+    ],
+)
+def test_a_repeated_request_teaches_once(editor, path, data):
+    path = path.format(pk=import_ticket().pk)
+    for _ in range(2):
+        editor.post(path, data, headers={"HX-Request": "true"})
+    assert Lesson.objects.count() == 1
 
 
 def test_ignoring_hides_stored_and_later_alerts_until_undone(editor):
-    editor.post(f"/alerts/{fire('Watchdog').pk}/ignore")
-    fire("Watchdog", pod="other")
+    editor.post(f"/alerts/{fire('Flapping').pk}/ignore")
+    fire("Flapping", pod="other")
     fire("CartDown")
     assert [row.alert.name for _, row in editor.get("/alerts").context["lines"]] == ["CartDown"]
 
@@ -98,7 +138,7 @@ def test_ignoring_hides_stored_and_later_alerts_until_undone(editor):
 def test_a_rule_is_previewed_without_being_saved_then_applies_to_just_what_it_names(editor):
     import_ticket()
     named, sibling = fire(log="queue stalled", pod="cart-0"), fire(log="queue stalled", pod="cart-1")
-    fire(log="other words", pod="cart-0", minutes_ago=99)
+    fire(log="other words", pod="cart-0", container="sidecar")
     rule = {"matchers": "pod=cart-0", "pattern": "QUEUE st.lled", "incident": "ops-2"}
 
     preview = editor.post("/rules/pin", rule).context["preview"]
@@ -110,8 +150,16 @@ def test_a_rule_is_previewed_without_being_saved_then_applies_to_just_what_it_na
     assert leader(sibling)[0] != "known"
 
 
-def test_the_rule_suggested_for_an_alert_fits_it(editor):
-    alert = fire()
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {},
+        {"exported_namespace": "mail", "exported_pod": "relay-0"},
+        {"instance": "https://shop.example.org/health", "pod": "blackbox-exporter-0"},
+    ],
+)
+def test_the_rule_suggested_for_an_alert_fits_it(editor, labels):
+    alert = fire(**labels)
     assert editor.get("/rules/pin", {"alert": alert.pk}).context["preview"].count == 1
 
 
@@ -152,6 +200,15 @@ def test_a_finding_that_was_rebuilt_meanwhile_is_not_mistaken_for_another(editor
     assert "changed meanwhile" in reply.text
 
 
+def test_a_finding_that_was_only_read_again_is_found_by_its_words(editor):
+    incident = heap_ticket()
+    fix = Finding.objects.filter(kind="fix").first()
+    reanalyse([incident])
+    data = {"kind": "obsolete", "was": "fix", "words": fix.text}
+    editor.post(f"/incidents/{incident.pk}/findings/{fix.pk}", data)
+    assert Finding.objects.get(state="obsolete").text == fix.text
+
+
 def test_undo_never_leads_to_another_site(editor):
     judge(editor, fire(), "link", import_ticket())
     assert undo_last(editor, next="//elsewhere.example.org").url == "/lessons"
@@ -160,7 +217,8 @@ def test_undo_never_leads_to_another_site(editor):
 @pytest.mark.parametrize(
     "path",
     """/alerts/1/judge /alerts/1/paste /alerts/1/ignore /alerts/1/write-up /incidents/1/edit /incidents/1/findings
-    /incidents/1/findings/1 /entries/1/mark /lessons/1/undo /rules/pin /rules/ignore /welcome/test-alert""".split(),
+    /incidents/1/findings/1 /entries/1/mark /lessons/1/undo /rules/pin /rules/ignore /rules/defaults/undo
+    /welcome/test-alert""".split(),
 )
 def test_a_viewer_cannot_teach(viewer, path):
     assert viewer.post(path).status_code == 403
