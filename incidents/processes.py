@@ -2,13 +2,31 @@
 
 import multiprocessing
 import os
-from concurrent.futures import ProcessPoolExecutor
+import signal
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
 from threading import Thread
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class QuietPool(ProcessPoolExecutor):
+    """A terminal sends Ctrl-C to every process. These never get it, and are ended by the one that does."""
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        # A process is started here, and inherits the mask. A handler of its own would come too late.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(fn, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def process_pool(size: int) -> ProcessPoolExecutor:
     """It starts its processes on first use, and they end with this one even if it is killed."""
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _watch_parent)
+    return QuietPool(size, multiprocessing.get_context("spawn"), _watch_parent)
 
 
 def _watch_parent() -> None:

@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator
 from functools import partial
-from xml.etree.ElementTree import Element
 
 from incidents.documents import Change, ChangeKind, Document, DocumentEntry, EntryKind, Status, Tracker
 from ingest.bugzilla.comments import comment_entry, marked_duplicate_of
-from ingest.bugzilla.mapping import REVIEW_TYPES
+from ingest.bugzilla.mapping import NOISE_TAGS, REVIEW_TYPES
 from ingest.exports import entries
 from ingest.exports.export import Export, Options
 from ingest.exports.refusals import Refusal, RefusalKind
-from ingest.exports.xml_stream import XmlRecord, attribute, moment, required, word, words, xml_records
+from ingest.exports.xml_stream import (
+    Element,
+    XmlRecord,
+    attribute,
+    moment,
+    required,
+    word,
+    words,
+    xml_records,
+)
 from ingest.origins import normalise_origin, ticket_url
 from ingest.remote.attachments import Attachment, attachment_entries, from_base64
 from ingest.remote.changes import change_at
@@ -75,6 +83,8 @@ def _comments(bug: Element, url: str, options: Options) -> Iterator[DocumentEntr
         key=lambda pair: (_number(pair[1], "comment_count") or 0, pair[0].timestamp() if pair[0] else 0)
     )
     for position, (created, comment) in enumerate(dated):
+        if NOISE_TAGS.intersection(tag.lower() for tag in words(comment, ".//tag")):
+            continue
         number = _number(comment, "comment_count")
         number = position if number is None else number
         yield comment_entry(

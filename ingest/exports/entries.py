@@ -37,6 +37,13 @@ def comment(
     )
 
 
+def mailed_comment(
+    text: str, author: str, sent: datetime | None, url: str, native_id: str = ""
+) -> DocumentEntry:
+    """Known by its words. A mail shows one comment, so `distinct` cannot tell two of one minute apart."""
+    return replace(comment(text, author, url=url, native_id=native_id), created=sent)
+
+
 def distinct(entries: Iterable[DocumentEntry]) -> tuple[DocumentEntry, ...]:
     """Drop empty entries, and number those that share an id."""
     seen: Counter[str] = Counter()

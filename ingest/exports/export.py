@@ -3,7 +3,10 @@
 import bz2
 import gzip
 import io
+import logging
 import lzma
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -11,12 +14,15 @@ from datetime import UTC, tzinfo
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, TextIO, TypeVar
+from zipfile import ZipFile
 
 from incidents.documents import Document
 from ingest.dates import DateOrder
-from ingest.exports.encodings import detect_encoding, error_handler
-from ingest.exports.refusals import MEGABYTE, Refusal, RefusalKind, Unreadable
+from ingest.exports.refusals import MEGABYTE, Refusal, RefusalKind, Unreadable, describe_fault
 from ingest.records import InvalidRecord
+from seenbefore.base.text import detect_encoding, is_encoding
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -24,6 +30,14 @@ HEAD = 64 * 1024
 MAX_DOCUMENT = 8 * MEGABYTE  # a page, runbook or mail body is read whole
 MAX_RATIO = 200  # real exports pack 5 to 30 times
 RATIO_GRACE = 8 * MEGABYTE
+BOMB = (
+    f"it unpacks to more than {MAX_RATIO} times its size, as a compressed bomb does; "
+    "if you trust it, unpack it first"
+)
+# Not UTF-8, which tools declare out of habit and editors then save otherwise.
+DECLARED_ENCODING = re.compile(
+    rb"\s*(?:<\?xml[^>]{0,80}encoding|<(?s:.{0,1000}?)<meta[^>]{0,80}charset)=[\"']?((?!utf)[\w-]+)", re.I
+)
 UNPACKERS: dict[bytes, Callable[[BinaryIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
     b"\xfd7zXZ": lzma.LZMAFile,
@@ -41,6 +55,18 @@ class Options:
     encoding: str = ""
     date_order: DateOrder | None = None
     zone: tzinfo = UTC
+    postmortems: bool = False  # every document is one
+    keep_own_origin: bool = False  # `origin` is only for the files that name none
+
+
+def check_ratio(unpacked: int, packed: int) -> None:
+    if unpacked > max(RATIO_GRACE, MAX_RATIO * packed):
+        raise Unreadable(BOMB)
+
+
+def unpacked_name(name: str) -> PurePosixPath:
+    path = PurePosixPath(os.fsencode(name).decode(errors="replace"))
+    return path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path
 
 
 class Unpacked(io.RawIOBase):
@@ -55,11 +81,7 @@ class Unpacked(io.RawIOBase):
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         # A single step, so that what precedes damage is delivered before the error.
         size = self.unpacker.readinto1(buffer)
-        if self.unpacker.tell() > max(RATIO_GRACE, MAX_RATIO * self.file.tell()):
-            raise Unreadable(
-                f"it unpacks to more than {MAX_RATIO} times its size, as a compressed bomb does; "
-                "if you trust it, unpack it first"
-            )
+        check_ratio(self.unpacker.tell(), self.file.tell())
         return size
 
 
@@ -90,21 +112,33 @@ class Export:
 
     @cached_property
     def head_bytes(self) -> bytes:
-        """Unpacks enough to refuse most bombs before anything is imported."""
         with self.binary() as stream:
-            head = stream.read(HEAD)
-            if isinstance(stream.raw, Unpacked):
-                with suppress(EOFError):
-                    stream.read(RATIO_GRACE)
-        return head
+            return stream.read(HEAD)
 
     @cached_property
     def encoding(self) -> str:
-        return self.options.encoding or detect_encoding(self.head_bytes)
+        """Raises `NotText`. Its sample is long enough to refuse most bombs before anything is imported."""
+        sample = bytearray()
+        with self.binary() as stream, suppress(EOFError):
+            while len(sample) <= RATIO_GRACE and (block := stream.read1(HEAD)):
+                sample += block
+        if self.options.encoding:
+            return self.options.encoding
+        if (declared := DECLARED_ENCODING.match(sample)) and is_encoding(declared[1].decode()):
+            return declared[1].decode()
+        end = len(sample)
+        if end > RATIO_GRACE:  # The sample must not end inside a character.
+            end = next((end for end in range(RATIO_GRACE, 0, -4) if sample[end - 2 : end].isascii()), end)
+        return detect_encoding(bytes(sample[:end]))
 
     @cached_property
     def head(self) -> str:
         return self.head_bytes.decode(self.encoding, "replace").removeprefix("\ufeff")
+
+    def forget_head(self) -> None:
+        """A folder's files are all listed first, and would each keep theirs."""
+        for name in ("head_bytes", "head"):
+            vars(self).pop(name, None)
 
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
@@ -120,11 +154,20 @@ class Export:
     @contextmanager
     def text(self) -> Iterator[TextIO]:
         with self.binary() as stream:
-            yield io.TextIOWrapper(stream, self.encoding, error_handler(self.encoding))
+            yield io.TextIOWrapper(stream, self.encoding)
+
+    @contextmanager
+    def office_file(self, max_xml: int) -> Iterator[BinaryIO]:
+        """A .docx or .xlsx is a zip of XML, much of which its reader holds in memory."""
+        with self.path.open("rb") as file:
+            size = sum(part.file_size for part in ZipFile(file).infolist() if "/media/" not in part.filename)
+            if size > max_xml:
+                raise Unreadable(f"it unpacks to more than {max_xml // MEGABYTE} MB without its images")
+            yield file
 
     def whole_text(self) -> str:
         with self.text() as stream:
-            text = stream.read(MAX_DOCUMENT + 1)
+            text = stream.read(MAX_DOCUMENT + 1).removeprefix("\ufeff")
         if len(text) > MAX_DOCUMENT:
             raise Unreadable(f"a single document may have at most {MAX_DOCUMENT // MEGABYTE} MB of text")
         return text
@@ -136,5 +179,8 @@ class Export:
         """One bad record does not stop the ones after it."""
         try:
             return convert(record)
-        except InvalidRecord as error:
+        except (InvalidRecord, Unreadable) as error:
             return self.refusal(line, str(error))
+        except Exception as error:
+            logger.exception("Could not read %s:%s", self.name, line)
+            return self.refusal(line, describe_fault(error))

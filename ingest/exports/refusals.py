@@ -1,10 +1,17 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from incidents.documents import Document
+
 MEGABYTE = 1024 * 1024
 MAX_RECORD = 32 * MEGABYTE  # characters in one ticket
 TOO_LARGE = f"one record is larger than {MAX_RECORD // MEGABYTE} MB"
 CUT_SHORT = "the file is cut short; export or copy it again"
+
+
+def describe_fault(error: Exception) -> str:
+    """Without the error's own words, which may quote text that is not masked yet."""
+    return f"Seenbefore failed on it ({type(error).__name__}); the log has the traceback"
 
 
 class RefusalKind(StrEnum):
@@ -35,6 +42,14 @@ class Unreadable(Exception):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
+
+
+class PartlyRead(Unreadable):
+    """The document goes in without some of its text."""
+
+    def __init__(self, cause: str, document: Document) -> None:
+        super().__init__(cause)
+        self.document = document
 
 
 class UnknownFormat(Unreadable):

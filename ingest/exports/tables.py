@@ -1,28 +1,29 @@
-"""CSV as trackers write it and as spreadsheets save it again."""
+"""Tables as trackers write them and as spreadsheets save them again: CSV and .xlsx."""
 
 import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
-from typing import TextIO
 
 from incidents.documents import Document
-from ingest.dates import AmbiguousDate, DateOrder, parse_moment
+from ingest.dates import AmbiguousDate, DateOrder, order_of, parse_moment
 from ingest.exports.export import Export
 from ingest.exports.refusals import CUT_SHORT, MAX_RECORD, TOO_LARGE, Refusal, Unreadable
+from ingest.exports.workbooks import sheet_names, sheet_rows
 from ingest.markup.pieces import one_line, tidy
 from ingest.records import InvalidRecord
 
 DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 20
 DATE_COLUMNS = ("created", "updated", "resolved")
-DIGITS_DATE = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d\d")
+
+Cells = Iterator[tuple[int, list[str]]]  # each row with its line, or its number in the sheet
 
 csv.field_size_limit(MAX_RECORD)
 
@@ -54,22 +55,29 @@ class Table:
     header: list[str]
     header_line: int
     columns: dict[str, list[int]]
+    sheet: str = ""  # of a workbook, which has no delimiter
 
     @classmethod
     def find(cls, export: Export, layout: Layout) -> "Table | None":
-        for delimiter in DELIMITERS:
-            reader = csv.reader(
-                io.StringIO(export.head, newline=None), delimiter=delimiter, skipinitialspace=True
-            )
-            with suppress(csv.Error):
-                for row in islice(reader, MAX_TITLE_ROWS):
-                    if columns := layout.columns(row):
-                        return cls(export, delimiter, row, reader.line_num, columns)
-        return None
+        return next(iter(find_tables(export, layout)), None)
+
+    @cached_property
+    def other_columns(self) -> dict[str, list[int]]:
+        """By heading, those that the layout does not know."""
+        known = {index for indexes in self.columns.values() for index in indexes}
+        columns = defaultdict(list)
+        for index, heading in enumerate(self.header):
+            if index not in known and heading.strip():
+                columns[one_line(heading)].append(index)
+        return dict(columns)
 
     def read(self, convert: Callable[["Row"], Document]) -> Iterator[Document | Refusal]:
-        for line, row in self._rows():
-            yield self.export.attempt(line, convert, row) if isinstance(row, Row) else row
+        for line, cells in self._rows():
+            if any(cell.strip() for cell in cells[len(self.header) :]):
+                cause = f"the row has {len(cells)} cells, but the header has {len(self.header)}"
+                yield self.export.refusal(line, cause)
+            else:
+                yield self.export.attempt(line, convert, Row(self, cells))
 
     def moment(self, text: str) -> datetime | None:
         options = self.export.options
@@ -86,57 +94,35 @@ class Table:
     @cached_property
     def _date_order(self) -> DateOrder | None:
         """One date with a day above 12 settles it for the whole file."""
-        rows = (row for _, row in self._rows() if isinstance(row, Row))
-        dates = (DIGITS_DATE.match(row.word(name)) for row in rows for name in DATE_COLUMNS)
-        for first, second in (map(int, date.groups()) for date in dates if date):
-            if max(first, second) > 12:
-                return DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
+        with suppress(Unreadable):
+            dates = (Row(self, cells).word(name) for _, cells in self._rows() for name in DATE_COLUMNS)
+            return next(filter(None, map(order_of, dates)), None)
         return None
 
-    def _rows(self) -> Iterator[tuple[int, "Row | Refusal"]]:
+    def _rows(self) -> Cells:
+        rows = self._csv_rows() if self.delimiter else sheet_rows(self.export, self.sheet)
+        for line, cells in rows:
+            if line > self.header_line and cells != self.header and any(cell.strip() for cell in cells):
+                yield line, cells
+
+    def _csv_rows(self) -> Cells:
+        start, size, last = 1, 0, ""
+
+        def lines() -> Iterator[str]:
+            nonlocal size, last
+            while last := stream.readline(MAX_RECORD):
+                if (size := size + len(last)) >= MAX_RECORD:
+                    raise Unreadable(TOO_LARGE, start)
+                yield last
+
         with self.export.text() as stream:
-            lines = Lines(stream)
-            for _ in islice(lines, self.header_line):
-                pass
-            reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
-            line = lines.count + 1
+            reader = csv.reader(lines(), delimiter=self.delimiter, skipinitialspace=True)
             for cells in reader:
-                if lines.exhausted or (len(cells) < len(self.header) and not lines.last.endswith("\n")):
-                    raise Unreadable(CUT_SHORT, line)
-                if any(cell.strip() for cell in cells[len(self.header) :]):
-                    cause = f"the row has {len(cells)} cells, but the header has {len(self.header)}"
-                    yield line, self.export.refusal(line, cause)
-                elif cells != self.header and any(cell.strip() for cell in cells):
-                    yield line, Row(self, cells)
-                line = lines.start_row()
-
-
-class Lines:
-    """Shows what the CSV reader hides: that it ran off the end inside a quoted cell."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
-        self.count = self.row_size = 0
-        self.last = ""
-        self.exhausted = False
-
-    def __iter__(self) -> "Lines":
-        return self
-
-    def __next__(self) -> str:
-        self.last = self.stream.readline(MAX_RECORD)
-        if not self.last:
-            self.exhausted = True
-            raise StopIteration
-        self.count += 1
-        self.row_size += len(self.last)
-        if self.row_size >= MAX_RECORD:
-            raise Unreadable(TOO_LARGE, self.count)
-        return self.last
-
-    def start_row(self) -> int:
-        self.row_size = 0
-        return self.count + 1
+                # The reader does not say that it ran off the end inside a quoted cell.
+                if not last or (len(cells) < len(self.header) and not last.endswith("\n")):
+                    raise Unreadable(CUT_SHORT, start)
+                yield start, cells
+                start, size = reader.line_num + 1, 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,9 +130,12 @@ class Row:
     table: Table
     cells: list[str]
 
+    def at(self, indexes: Iterable[int]) -> tuple[str, ...]:
+        cells = (self.cells[index] for index in indexes if index < len(self.cells))
+        return tuple(text for cell in cells if cell and (text := tidy(cell).strip()))
+
     def texts(self, name: str) -> tuple[str, ...]:
-        cells = (self.cells[index] for index in self.table.columns.get(name, ()) if index < len(self.cells))
-        return tuple(text for cell in cells if (text := tidy(cell).strip()))
+        return self.at(self.table.columns.get(name, ()))
 
     def text(self, name: str) -> str:
         return next(iter(self.texts(name)), "")
@@ -161,6 +150,30 @@ class Row:
 
     def moment(self, name: str) -> datetime | None:
         return self.table.moment(self.word(name))
+
+
+def find_tables(export: Export, layout: Layout) -> list[Table]:
+    """The one table of a CSV file, or each sheet of a workbook that has the layout's header."""
+    if export.suffix == ".xlsx":
+        tables = (
+            _table(export, layout, sheet_rows(export, sheet), "", sheet) for sheet in sheet_names(export)
+        )
+        return list(filter(None, tables))
+    for delimiter in DELIMITERS:
+        reader = csv.reader(
+            io.StringIO(export.head, newline=None), delimiter=delimiter, skipinitialspace=True
+        )
+        with suppress(csv.Error):
+            if table := _table(export, layout, ((reader.line_num, cells) for cells in reader), delimiter):
+                return [table]
+    return []
+
+
+def _table(export: Export, layout: Layout, rows: Cells, delimiter: str, sheet: str = "") -> Table | None:
+    for line, cells in islice(rows, MAX_TITLE_ROWS):
+        if columns := layout.columns(cells):
+            return Table(export, delimiter, cells, line, columns, sheet)
+    return None
 
 
 def _plain(heading: str) -> str:

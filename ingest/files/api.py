@@ -29,6 +29,10 @@ def _optional_moment() -> serializers.DateTimeField:
     return serializers.DateTimeField(required=False, allow_null=True)
 
 
+def _optional_flag(help_text: str) -> serializers.BooleanField:
+    return serializers.BooleanField(required=False, allow_null=True, help_text=help_text)
+
+
 # These describe the format in the schema. `own_format` reads it, for files and requests alike.
 class TicketCommentSerializer(serializers.Serializer[object]):
     body = serializers.CharField(allow_null=True, allow_blank=True)
@@ -36,6 +40,7 @@ class TicketCommentSerializer(serializers.Serializer[object]):
     author = _optional_text()
     created = _optional_moment()
     url = _optional_text()
+    private = _optional_flag("Left out, unless the source includes restricted tickets.")
 
 
 class TicketSerializer(serializers.Serializer[object]):
@@ -45,7 +50,7 @@ class TicketSerializer(serializers.Serializer[object]):
     origin = _optional_text("The tracker's base URL; by default taken from `url`.")
     url = _optional_text()
     tracker = _optional_text("Names the markup: jira, phabricator, markdown or html. Else plain text.")
-    type = _optional_text("`runbook`, or the tracker's word, such as Bug or Feature.")
+    type = _optional_text("`runbook`, `postmortem`, or the tracker's word, such as Bug or Feature.")
     description = _optional_text()
     status = serializers.ChoiceField(choices(Status), required=False, allow_null=True)
     resolution = _optional_text()
@@ -57,6 +62,7 @@ class TicketSerializer(serializers.Serializer[object]):
     assignee = _optional_text()
     created = _optional_moment()
     updated = _optional_moment()
+    restricted = _optional_flag("Withheld, unless the source includes restricted tickets.")
     comments = TicketCommentSerializer(many=True, required=False, allow_null=True)
 
 

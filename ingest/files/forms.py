@@ -42,14 +42,14 @@ class UploadForm(forms.Form):
         label="Files",
         max_length=255,
         allow_empty_file=True,
-        help_text=f"Up to 100 files and {MAX_UPLOAD // MEGABYTE} MB at a time. They may be .gz or .xz.",
+        help_text=f"Up to 100 files, of {MAX_UPLOAD // MEGABYTE} MB together. Zip, tar and gzip are opened.",
     )
     origin = forms.CharField(
         label="Tracker address (optional)",
         required=False,
         max_length=500,
         widget=forms.URLInput(attrs={"placeholder": "https://jira.example.org"}),
-        help_text="CSV files and saved pages do not name their tracker. With this, tickets get links.",
+        help_text="For files that do not name their tracker, such as CSV. Their tickets then get links.",
     )
     date_order = forms.ChoiceField(choices=DATE_ORDERS, required=False)
     time_zone = forms.CharField(

@@ -2,8 +2,8 @@
 
 from zoneinfo import ZoneInfo
 
-from ingest.exports.encodings import is_encoding
 from ingest.origins import normalise_origin, ticket_addresses
+from seenbefore.base.text import is_encoding
 
 
 def checked_origin(url: str) -> str:

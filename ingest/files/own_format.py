@@ -44,7 +44,7 @@ def to_document(value: object, origin: str = "") -> Document:
         origin=origin,
         native_id=_identifier(ticket, "id") or _native_id(tracker, key),
         tracker=tracker,
-        type=TicketType.RUNBOOK if kind == TicketType.RUNBOOK else ticket_type(kind),
+        type=TicketType(kind) if kind in set(TicketType) else ticket_type(kind),
         status=_status(ticket),
         resolution=ticket.word("resolution"),
         duplicate_of=_identifier(ticket, "duplicate_of"),
@@ -56,6 +56,7 @@ def to_document(value: object, origin: str = "") -> Document:
         assignee=ticket.word("assignee"),
         created=created,
         updated=ticket.moment("updated"),
+        restricted=_flag(ticket, "restricted"),
         entries=entries.distinct([opening, *comments]),
     )
 
@@ -70,7 +71,16 @@ def _comment(comment: Record, markup: Markup, ticket_address: str) -> DocumentEn
         _url(comment, "url") or ticket_address,
         _identifier(comment, "id"),
     )
-    return replace(entry, is_bot=True) if is_generated(entry.text) else entry
+    if (private := _flag(comment, "private")) or is_generated(entry.text):
+        return replace(entry, private=private, is_bot=entry.is_bot or is_generated(entry.text))
+    return entry
+
+
+def _flag(record: Record, name: str) -> bool:
+    """Strict, as a mark that is misread would publish the text."""
+    if (value := record.get(name)) is not None and not isinstance(value, bool):
+        raise InvalidRecord(f"“{name}” must be true or false")
+    return bool(value)
 
 
 def _status(ticket: Record) -> Status:

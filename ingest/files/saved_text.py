@@ -3,14 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from textwrap import shorten
 
-from incidents.documents import Document
+from incidents.documents import Document, TicketType
 from ingest.bugzilla import saved_text as bugzilla
 from ingest.exports import entries
 from ingest.exports.export import Export
 from ingest.exports.pages import Page
-from ingest.files.sections import fenced_lines, file_url, sectioned_document, split_sections
+from ingest.exports.refusals import PartlyRead, Refusal
+from ingest.files.postmortems import INSTRUCTING
+from ingest.files.sections import (
+    TITLE_LENGTH,
+    fenced_lines,
+    file_url,
+    first_words,
+    sectioned_document,
+    split_sections,
+)
 from ingest.jira import saved_text as jira
 from ingest.markup import plain
 from ingest.markup.pieces import tidy
@@ -32,14 +40,13 @@ TELLING = re.compile(
     r"\b(?:I|[Ww]e)(?:['’]ve| have| just)? (?:\w+ed|saw|found|ran|had|did|got|was|were)\b|\b[Tt]hanks\b|^> ",
     re.M,
 )
-INSTRUCTING = re.compile(
-    r"\b[Yy]ou\b|^(?:- |\d+\. )?(?:Check|Run|Use|Verify|Ensure|Make sure|Restart|If)\b", re.M
-)
-TITLE_LENGTH = 100
 
 
-def read(export: Export) -> Iterator[Document]:
-    yield to_document(export, page_of(export, export.whole_text()))
+def read(export: Export) -> Iterator[Document | Refusal]:
+    try:
+        yield to_document(export, page_of(export, export.whole_text()))
+    except PartlyRead as error:
+        yield from (error.document, export.refusal(None, str(error)))
 
 
 def page_of(export: Export, text: str) -> Page:
@@ -61,15 +68,18 @@ def to_document(export: Export, page: Page) -> Document:
     if not (ticket or page.subject):
         sections = split_sections(_mark_headings(text))
         headings = [section.title for section in sections if section.title]
-        if len(headings) >= 2 and len(TELLING.findall(text)) <= len(INSTRUCTING.findall(text)) + 1:
-            return sectioned_document(export, sections[0].title or page.name, sections)
+        if len(headings) >= 2 or (sections and export.options.postmortems):
+            document = sectioned_document(export, sections[0].title, sections)
+            instructs = len(TELLING.findall(text)) <= len(INSTRUCTING.findall(text)) + 1
+            if instructs or document.type is TicketType.POSTMORTEM:
+                return document
     opening = entries.description(text, page.sender, page.sent, file_url(export))
     ticket = ticket or Document(key="", title="", created=page.sent, entries=entries.distinct([opening]))
     written = next((entry.text for entry in ticket.entries if not entry.is_bot), "")
     return replace(
         ticket,
         key=page.name,
-        title=ticket.title or page.subject or _first_words(written) or page.name,
+        title=ticket.title or page.subject or first_words(written) or page.name,
         origin=export.folder,
         native_id=str(export.relative),
         url=file_url(export),
@@ -90,8 +100,3 @@ def _mark_headings(text: str) -> str:
         elif (not below or below.startswith("- ")) and HEADING_WORDS.fullmatch(line) and line.count(" ") < 8:
             lines[index] = f"## {line}"
     return "\n".join(lines)
-
-
-def _first_words(text: str) -> str:
-    line = re.sub(r"https?://\S+", "", text[:1000]).strip("#>` \n").partition("\n")[0]
-    return shorten(line.partition(". ")[0], TITLE_LENGTH, placeholder="…").removeprefix("…")

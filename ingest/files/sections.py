@@ -2,21 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from textwrap import shorten
 from urllib.parse import quote
 
 from incidents.documents import Document, DocumentEntry, EntryKind, Status, TicketType
 from ingest.exports.export import Export
+from ingest.files.postmortems import is_postmortem
 from ingest.markup.pieces import trim
 
 HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 FENCE = re.compile(r" {0,3}(`{3,})([^`]*)")
-POSTMORTEM_NAME = re.compile(
-    r"post[ _-]?mortem|post[ _-]incident|incident[ _-](?:report|review)|root[ _-]cause[ _-]analysis|\brca\b"
-)
-GUIDE_NAME = re.compile(r"how[ _-]to|template|guide|runbook|playbook")
-POSTMORTEM_HEADINGS = ("timeline", "root cause", "lessons", "action items", "what went", "what happened")
+TITLE_LENGTH = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,19 +52,37 @@ def fenced_lines(lines: list[str]) -> Iterator[int]:
             opening = ""
 
 
-def sectioned_document(export: Export, title: str, sections: list[Section]) -> Document:
-    url = file_url(export)
-    postmortem = _is_postmortem(export, title, sections)
+def section_entries(text: str, url: str) -> tuple[DocumentEntry, ...]:
+    """Entry text as one entry for each heading."""
+    return tuple(_entries(split_sections(text), url, {}))
+
+
+def sectioned_document(
+    export: Export,
+    title: str,
+    sections: list[Section],
+    facts: Mapping[str, object] | None = None,
+    anchors: Mapping[str, str] | None = None,
+) -> Document:
+    """`facts` is the front matter. `anchors` are the ids of the headings, where a page has its own."""
+    url, name = file_url(export), export.relative
+    entries = tuple(_entries(sections, url, anchors or {}))
+    postmortem = export.options.postmortems or is_postmortem(str(name), title, entries, facts)
     return Document(
-        key=export.relative.stem,
-        title=title,
+        key=name.stem,
+        title=title or (postmortem and not sections[0].title and first_words(sections[0].text)) or name.stem,
         origin=export.folder,
-        native_id=str(export.relative),
-        type=TicketType.INCIDENT if postmortem else TicketType.RUNBOOK,
+        native_id=str(name),
+        type=TicketType.POSTMORTEM if postmortem else TicketType.RUNBOOK,
         status=Status.FIXED if postmortem else Status.OPEN,
         url=url,
-        entries=tuple(_entries(sections, url)),
+        entries=entries,
     )
+
+
+def first_words(text: str) -> str:
+    line = re.sub(r"https?://\S+", "", text[:1000]).strip("#>` \n").partition("\n")[0]
+    return shorten(line.partition(". ")[0], TITLE_LENGTH, placeholder="…").removeprefix("…")
 
 
 def file_url(export: Export) -> str:
@@ -74,7 +90,7 @@ def file_url(export: Export) -> str:
     return f"{base.rstrip('/')}/{quote(str(export.relative))}" if base else ""
 
 
-def _entries(sections: list[Section], url: str) -> Iterator[DocumentEntry]:
+def _entries(sections: list[Section], url: str, anchors: Mapping[str, str]) -> Iterator[DocumentEntry]:
     """Ids are the anchors that code hosts give headings, so they outlast edits elsewhere."""
     seen: Counter[str] = Counter()
     for section in sections:
@@ -89,13 +105,5 @@ def _entries(sections: list[Section], url: str) -> Iterator[DocumentEntry]:
             kind=EntryKind.SECTION,
             title=section.title,
             text=section.text,
-            url=f"{url}#{anchor}" if url else "",
+            url=f"{url}#{anchors.get(section.title) or anchor}" if url else "",
         )
-
-
-def _is_postmortem(export: Export, title: str, sections: list[Section]) -> bool:
-    headings = " / ".join(section.title for section in sections).lower()
-    if GUIDE_NAME.search(f"{export.relative.stem} {title}".lower()):
-        return False
-    named = POSTMORTEM_NAME.search(f"{export.relative} {title}".lower())
-    return bool(named) or sum(heading in headings for heading in POSTMORTEM_HEADINGS) >= 2

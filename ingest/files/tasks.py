@@ -3,6 +3,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
+from incidents.models import Incident
 from ingest.files.models import Upload
 from ingest.files.uploads import import_next_step
 from seenbefore.base.queueing import enqueue
@@ -25,5 +26,7 @@ def sweep_uploads() -> None:
     now = timezone.now()
     for upload_id in Upload.objects.filter(due__lte=now - LOST_AFTER).values_list("pk", flat=True):
         enqueue(import_upload, upload_id)
-    Upload.objects.filter(finished__lt=now - KEPT_FOR).delete()
+    # One that added something stays, so that it can be removed with it.
+    removable = Incident.objects.filter(upload_id__isnull=False).values("upload_id")
+    Upload.objects.filter(finished__lt=now - KEPT_FOR).exclude(pk__in=removable).delete()
     Upload.objects.filter(due=None, finished=None, created__lt=now - ABANDONED_AFTER).delete()

@@ -1,50 +1,64 @@
 """Jira's CSV export. Its columns are chosen by whoever exports, so every row is a partial copy."""
 
 import re
+from collections.abc import Iterator
+from datetime import datetime
 
 from incidents.documents import Document, DocumentEntry, Status, Tracker
 from ingest.exports import entries
 from ingest.exports.tables import Layout, Row
-from ingest.jira.mapping import opening_entries
+from ingest.jira.mapping import field_entry, opening_entries
 from ingest.markup import jira_wiki
 from ingest.origins import JIRA_KEY, ticket_url
 from ingest.records import InvalidRecord
-from ingest.vocabulary import named_resolution, status_of, ticket_type
+from ingest.vocabulary import is_closed_word, named_resolution, status_of, ticket_type
 
-LAYOUT = Layout(
-    headings={
-        "summary": ("Summary", "Zusammenfassung", "Résumé", "Resumen"),
-        "key": (
-            "Issue key",
-            "Key",
-            "Work item key",
-            "Vorgangsschlüssel",
-            "Clé de ticket",
-            "Clave de incidencia",
-        ),
-        "id": ("Issue id", "Work item id", "Vorgangs-ID", "ID de ticket", "ID de la incidencia"),
-        "type": ("Issue Type", "Work type", "Vorgangstyp", "Type de ticket", "Tipo de incidencia"),
-        "status": ("Status", "État", "Estado"),
-        "category": ("Status Category",),
-        "resolution": ("Resolution", "Lösung", "Résolution", "Resolución"),
-        "project": ("Project key", "Projektschlüssel", "Clé de projet", "Clave del proyecto"),
-        "reporter": ("Reporter", "Autor", "Rapporteur", "Informador"),
-        "reporter id": ("Reporter Id",),
-        "assignee": ("Assignee", "Bearbeiter", "Zugewiesene Person", "Responsable"),
-        "assignee id": ("Assignee Id",),
-        "created": ("Created", "Erstellt", "Création", "Creada"),
-        "updated": ("Updated", "Aktualisiert", "Mise à jour", "Actualizada"),
-        "resolved": ("Resolved", "Erledigt", "Gelöst", "Résolu", "Resuelta"),
-        "fix version": ("Fix Version/s", "Lösungsversion(en)", "Version(s) corrigée(s)"),
-        "component": ("Component/s", "Komponente(n)", "Composants", "Componentes"),
-        "label": ("Labels", "Stichwörter", "Étiquettes", "Etiquetas"),
-        "description": ("Description", "Beschreibung", "Descripción"),
-        "environment": ("Environment", "Umgebung", "Environnement", "Entorno"),
-        "comment": ("Comment", "Comments", "Kommentar", "Commentaire", "Comentario"),
-        "original": ("Outward issue link (Duplicate)", "Outward work item link (Duplicate)"),
-        "security": ("Security Level", "Sicherheitsstufe", "Niveau de sécurité", "Nivel de seguridad"),
-    },
-    required=({"summary"}, {"key", "id"}),
+# In English, German, French, Spanish and Portuguese, as Cloud and Data Center have named them over the years.
+HEADINGS = {
+    "summary": "Summary | Zusammenfassung | Résumé | Resumen | Resumo",
+    "key": """Issue key | Key | Work item key | Vorgangsschlüssel | Schlüssel | Clé de ticket | Clé de demande
+        | Clé | Clave de incidencia | Clave | Chave da item | Chave do item | Chave da pendência | Chave""",
+    "id": """Issue id | Work item id | Vorgangs-ID | ID de ticket | ID de la incidencia | ID da item
+        | ID do item""",
+    "type": """Issue Type | Work type | Vorgangstyp | Type de ticket | Type de demande | Tipo de incidencia
+        | Tipo de item | Tipo de pendência""",
+    "status": "Status | État | Statut | Estado | Situação",
+    "category": """Status Category | Statuskategorie | Catégorie d'état | Categoría de estado
+        | Categoria do status""",
+    "resolution": "Resolution | Lösung | Résolution | Resolución | Resolução",
+    "project": "Project key | Projektschlüssel | Clé de projet | Clave del proyecto | Chave do projeto",
+    "reporter": "Reporter | Autor | Rapporteur | Informador | Relator",
+    "reporter id": "Reporter Id | Autor-ID | ID du rapporteur | ID del informador | ID do relator",
+    "assignee": """Assignee | Bearbeiter | Zugewiesene Person | Responsable | Personne assignée
+        | Persona asignada | Responsável""",
+    "assignee id": """Assignee Id | ID der zugewiesenen Person | ID de la personne assignée
+        | ID de la persona asignada | ID do responsável""",
+    "created": "Created | Erstellt | Création | Creada | Criado",
+    "updated": "Updated | Aktualisiert | Mise à jour | Actualizada | Atualizado | Atualizado(a)",
+    "resolved": "Resolved | Erledigt | Gelöst | Résolu | Résolue | Resuelta | Resolvido",
+    "fix version": """Fix Version/s | Lösungsversion(en) | Version(s) corrigée(s) | Versiones corregidas
+        | Versões corrigidas""",
+    "component": "Component/s | Komponente(n) | Composants | Componentes",
+    "label": "Labels | Stichwörter | Étiquettes | Etiquetas | Categorias | Rótulos",
+    "description": "Description | Beschreibung | Descripción | Descrição",
+    "environment": "Environment | Umgebung | Environnement | Entorno | Ambiente",
+    "comment": "Comment | Comments | Kommentar | Commentaire | Comentario | Comentário | Comentar",
+    "original": """Outward issue link (Duplicate) | Outward work item link (Duplicate)
+        | Verknüpfung zu externem Vorgang (Duplicate) | Lien du ticket sortant (Duplicate)
+        | Enlace a la incidencia externa (Duplicate) | Link de item externo (Duplicate)""",
+    "security": """Security Level | Sicherheitsstufe | Niveau de sécurité | Nivel de seguridad
+        | Nível de segurança""",
+}
+LAYOUT = Layout({name: words.split("|") for name, words in HEADINGS.items()}, ({"summary"}, {"key", "id"}))
+CUSTOM_FIELD = re.compile(
+    r"(?:Custom field|Benutzerdefiniertes? Feld\w*|Champs? personnalisés?|Campo personalizado) \((.+)\)",
+    re.I,
+)
+# Jira's own columns that may read like prose. A spreadsheet export has no prefix on the custom ones.
+NOT_ABOUT_THE_FAULT = re.compile(
+    r"proje[ck]?t|proyecto|parent|epic|sprint|attachment|anhang|adjunto|anexo|jointe|watch|beobacht|observa"
+    r"|creat|ersteller|créat|criador|link|lien|enlace|log work|vers[iõã]|priori|team|participant",
+    re.IGNORECASE,
 )
 # A spreadsheet may have formatted the id as a number.
 WHOLE_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,.' ’]\d{3})+)(?:[.,]00?)?")
@@ -56,7 +70,7 @@ def to_document(row: Row) -> Document:
     key = _key(row.word("key")) or native_id or row.required("key")
     url = "" if key == native_id else ticket_url(Tracker.JIRA, origin, key)
     resolution = named_resolution(row.word("resolution"))
-    closed = {"done": True, "to do": False, "in progress": False}.get(row.word("category").lower())
+    closed = is_closed_word(category) if (category := row.word("category")) else None
     status = status_of(row.word("status"), resolution, closed=closed)
     reporter, created = row.word("reporter"), row.moment("created")
     description, environment = (
@@ -84,7 +98,7 @@ def to_document(row: Row) -> Document:
         resolved=row.moment("resolved"),
         restricted=bool(row.word("security")),
         partial=True,
-        entries=entries.distinct([*opening, *_comments(row, url)]),
+        entries=entries.distinct([*opening, *_custom_fields(row, created, url), *_comments(row, url)]),
     )
 
 
@@ -102,6 +116,17 @@ def _key(cell: str) -> str:
     if cell and not re.fullmatch(JIRA_KEY, cell.upper()):
         raise InvalidRecord(f"“{cell[:40]}” is not an issue key such as OPS-7")
     return cell.upper()
+
+
+def _custom_fields(row: Row, created: datetime | None, url: str) -> Iterator[DocumentEntry]:
+    for heading, indexes in row.table.other_columns.items():
+        if not (texts := row.at(indexes)):
+            continue
+        custom = CUSTOM_FIELD.fullmatch(heading)
+        if custom or not NOT_ABOUT_THE_FAULT.search(heading):
+            text = jira_wiki.to_entry_text("\n".join(texts))
+            if entry := field_entry(custom[1] if custom else heading, text, created, url):
+                yield entry
 
 
 def _comments(row: Row, url: str) -> list[DocumentEntry]:

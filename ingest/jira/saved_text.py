@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from textwrap import dedent
 
-from incidents.documents import Document, DocumentEntry, Tracker
+from incidents.documents import Document, DocumentEntry, EntryKind, Tracker
 from ingest.exports import entries
 from ingest.exports.pages import Page, before, labelled_fields, listed, split_at
-from ingest.jira.mapping import comment_url
+from ingest.jira.mapping import TELLING_FIELD, comment_url, field_entry
 from ingest.markup import jira_wiki, plain
 from ingest.markup.pieces import trim
 from ingest.origins import JIRA_KEY, ticket_url
@@ -35,6 +36,7 @@ HTML_EVENT = re.compile(
     r"^(?P<author>\S.{0,250}?) (?:commented on|edited a comment on|(?P<created>created) an issue)\b.*$",
     re.MULTILINE,
 )
+RESTRICTED_COMMENT = re.compile(r"^\W{0,5}Restricted to \S[^.\n]{0,60}$", re.MULTILINE)
 LINK_TARGET = re.compile(r" \(https?://\S+\)")
 
 PRINTED_TITLE = re.compile(
@@ -45,12 +47,20 @@ ADDED_COMMENT = (
     r"^[ \t]*(?P<author>\S.{0,80}?) added a comment [-–—] "
     r"(?P<date>.{5,24}?\d:\d\d(?: [AP]M)?+|\d+ \w+ ago|Yesterday)(?: [-–—] edited)?+"
 )
+LEVEL = r"(?:[-–—] )?(?:Restricted to .*|(?i:internal(?: only)?)$)"
 PAGE_COMMENTS = (
-    re.compile(r"^[ \t]*Comment by (?P<author>.{1,80}?) \[ (?P<date>[^\]\n]+) \].*$", re.MULTILINE),
-    re.compile(rf"{ADDED_COMMENT}$", re.MULTILINE),
+    re.compile(
+        r"^[ \t]*Comment by (?P<author>.{1,80}?) \[ (?P<date>[^\]\n]+) \](?P<level>.*Restricted.*)?.*$",
+        re.MULTILINE,
+    ),
+    re.compile(rf"{ADDED_COMMENT}(?P<level> {LEVEL})?$", re.MULTILINE),
 )
 # The page holds each comment a second time, folded into one line.
-FOLDED_COMMENT = re.compile(rf"{ADDED_COMMENT} \S.*|^[ \t]*(?:Hide|Show|Permalink)$", re.MULTILINE)
+FOLDED_COMMENT = re.compile(
+    rf"^[ \t]*Show\n.* added a comment [-–—] .*|{ADDED_COMMENT} (?!{LEVEL})\S.*"
+    r"|^[ \t]*(?:Hide|Show|Permalink)$",
+    re.MULTILINE,
+)
 DESCRIPTION = re.compile(r"^[ \t]*Description$", re.MULTILINE)
 PAGE_PANEL = re.compile(r"^[ \t]*(?:Attachments|Issue Links|Sub-Tasks|Activity|Comments)$", re.MULTILINE)
 PAGE_END = re.compile(r"^[ \t]*(?:People(?=[\s•]{1,80}Assignee:)|Generated at .* using J)", re.MULTILINE)
@@ -99,7 +109,8 @@ def read_page(page: Page) -> Document | None:
     ]
     for hit, body in comments:
         words = plain.to_entry_text(dedent(body))
-        thread.append(entries.comment(words, hit["author"], page.moment(hit["date"]), url))
+        comment = entries.comment(words, hit["author"], page.moment(hit["date"]), url)
+        thread.append(replace(comment, private=bool(hit["level"])))
     return _document(page, key, title["title"], fields, thread)
 
 
@@ -126,7 +137,14 @@ def _event(
     text = jira_wiki.to_entry_text(before(OLD_VERSION, body))
     if event["verb"] == "created":
         return fields, entries.description(text, event["author"], page.sent, url)
-    return fields, entries.comment(text, event["author"], page.sent, comment_url(url, comment_id), comment_id)
+    comment = entries.mailed_comment(
+        text, event["author"], page.sent, comment_url(url, comment_id), comment_id
+    )
+    return fields, _marked(comment)
+
+
+def _marked(comment: DocumentEntry) -> DocumentEntry:
+    return replace(comment, private=bool(RESTRICTED_COMMENT.search(comment.text)))
 
 
 def _html_events(page: Page, text: str, title: str, url: str) -> Iterator[DocumentEntry]:
@@ -134,22 +152,28 @@ def _html_events(page: Page, text: str, title: str, url: str) -> Iterator[Docume
     text = re.sub(r"(?m)^\| (.*) \|$", r"\1", re.sub(r"(?m)^\|(?:---\|)+\n", "", text))
     _, events = split_at(HTML_EVENT, text)
     if not events:
-        yield entries.comment(plain.to_entry_text(text), created=page.sent, url=url)
+        yield _marked(entries.mailed_comment(plain.to_entry_text(text), "", page.sent, url))
     for event, body in events:
         lines = [line for line in body.split("\n") if LINK_TARGET.sub("", line).removeprefix("Re: ") != title]
         author = LINK_TARGET.sub("", event["author"]).strip("| ")
-        make = entries.description if event["created"] else entries.comment
-        yield make(plain.to_entry_text("\n".join(lines)), author, page.sent, url)
+        make = entries.description if event["created"] else entries.mailed_comment
+        yield _marked(make(plain.to_entry_text("\n".join(lines)), author, page.sent, url))
 
 
 def _document(
     page: Page, key: str, title: str, fields: Mapping[str, str], thread: Sequence[DocumentEntry]
 ) -> Document:
     origin = page.origin_of(Tracker.JIRA, key)
+    url = ticket_url(Tracker.JIRA, origin, key)
     resolution = named_resolution(fields.get("resolution", ""))
     fixed_in = fields.get("fix version/s") or fields.get("fix versions") or fields.get("fix for", "")
     components = fields.get("components") or fields.get("component/s", "")
     security = fields.get("security level") or fields.get("security", "")
+    told = (
+        field_entry(name.capitalize(), value, None, url)
+        for name, value in fields.items()
+        if TELLING_FIELD.search(name) and name != "resolution"
+    )
     return Document(
         key=key,
         title=title.strip() or key,
@@ -158,7 +182,7 @@ def _document(
         type=ticket_type(fields.get("issue type", ""), fields.get("type", "")),
         status=status_of(fields.get("status", ""), resolution),
         resolution=resolution,
-        url=ticket_url(Tracker.JIRA, origin, key),
+        url=url,
         project=key.rpartition("-")[0],
         tags=listed(f"{components},{fields.get('labels', '')}"),
         fix_versions=listed(fixed_in),
@@ -168,5 +192,7 @@ def _document(
         updated=page.sent or page.moment(fields.get("updated")),
         restricted=bool(security) and not security.startswith("Public"),
         partial=True,
-        entries=entries.distinct(thread),
+        entries=entries.distinct(
+            sorted([*thread, *filter(None, told)], key=lambda entry: entry.kind is EntryKind.COMMENT)
+        ),
     )

@@ -1,20 +1,22 @@
 """Jira's XML export, which is an RSS feed with HTML bodies."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
-from xml.etree.ElementTree import Element
 
 from incidents.documents import Document, DocumentEntry, Status, Tracker
 from ingest.exports import entries
 from ingest.exports.export import Export, Options
 from ingest.exports.refusals import Refusal, RefusalKind
-from ingest.exports.xml_stream import attribute, moment, required, word, words, xml_records
-from ingest.jira.mapping import comment_url, is_closed, opening_entries
-from ingest.markup import html
+from ingest.exports.xml_stream import Element, attribute, moment, required, word, words, xml_records
+from ingest.jira.mapping import comment_url, field_entry, is_closed, opening_entries
+from ingest.markup import html, plain
 from ingest.origins import origin_of_ticket, ticket_url
 from ingest.vocabulary import names_duplicate, status_of, ticket_type
 
+HTML_TAG = re.compile(r"</(?:p|div|pre|ul|ol|table|a)>|<br ?/?>")
 NO_VALUE = "-1"  # the id of "Unresolved" and "Unassigned", whose words are translated
 
 
@@ -41,6 +43,7 @@ def _document(options: Options, item: Element) -> Document:
     description, environment = (
         html.to_entry_text(item.findtext(tag, "")) for tag in ("description", "environment")
     )
+    opening = opening_entries(description, environment, reporter, created, url)
     comments = [_comment(comment, names, url, options) for comment in item.iterfind("comments/comment")]
     return Document(
         key=key,
@@ -62,10 +65,19 @@ def _document(options: Options, item: Element) -> Document:
         updated=moment(word(item, "updated"), options.zone),
         resolved=moment(word(item, "resolved"), options.zone),
         restricted=bool(word(item, "security")),
-        entries=entries.distinct(
-            [*opening_entries(description, environment, reporter, created, url), *comments]
-        ),
+        entries=entries.distinct([*opening, *_custom_fields(item, created, url), *comments]),
     )
+
+
+def _custom_fields(item: Element, created: datetime | None, url: str) -> Iterator[DocumentEntry]:
+    for field in item.iterfind("customfields/customfield"):
+        kind = field.get("key", "")
+        values = "\n".join(value.text or "" for value in field.iterfind("customfieldvalues/customfieldvalue"))
+        # Only a field with the wiki renderer gives HTML.
+        text = (html if HTML_TAG.search(values) else plain).to_entry_text(values)
+        is_text = kind.endswith((":textarea", ":textfield"))
+        if entry := field_entry(word(field, "customfieldname"), text, created, url, is_text=is_text):
+            yield entry
 
 
 def _account(item: Element, role: str) -> str:

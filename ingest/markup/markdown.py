@@ -8,10 +8,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from ingest.markup import html
-from ingest.markup.pieces import outside, tidy, trim
-
-# The parser is slow, and Markdown as it stands is close to entry text.
-MAX_PARSED = 500_000
+from ingest.markup.pieces import MAX_PARSED, outside, tidy, trim
 
 CODE = re.compile(r"(^[ \t]*```(?s:.*?)(?:\n[ \t]*```|\Z)|`[^`\n]+`)", re.MULTILINE)
 SHORTCODE = re.compile(r"\{\{[<%]\s*(/?[\w-]+)([^{}\n]*)[>%]\}\}")

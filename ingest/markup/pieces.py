@@ -3,6 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+# The parsers of Markdown and reStructuredText are slow, and longer text reads well enough as it stands.
+MAX_PARSED = 500_000
+
 BACKTICKS = re.compile(r"```+")
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")

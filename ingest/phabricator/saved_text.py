@@ -10,7 +10,7 @@ from ingest.exports import entries
 from ingest.exports.pages import Page, before, split_at
 from ingest.markup import plain, remarkup
 from ingest.origins import ticket_addresses, ticket_url
-from ingest.vocabulary import status_of
+from ingest.vocabulary import status_of, ticket_type
 
 SUBJECT = re.compile(r"\b(?P<key>T\d{1,10}): (?P<title>.+)")
 MAIL_SECTION = re.compile(
@@ -18,6 +18,8 @@ MAIL_SECTION = re.compile(
 )
 MAIL_COMMENT = re.compile(r"^(\S+) added a comment\.$", re.MULTILINE)
 MAIL_ACTION = re.compile(r"\A(?:\S+ [a-z]+ed .*\n|Restricted Application .*\n|\n)*")
+MAIL_CODE_OPTIONS = re.compile(r"^(?:name|lang|lines)=.*\n(?=  )", re.MULTILINE)
+STAMP = re.compile(r"([\w-]+)\(([^()]*)\)")
 
 TIMELINE = re.compile(r"^Event Timeline[ \t]*$", re.MULTILINE)
 DESCRIPTION = re.compile(r"^Description[ \t]*$", re.MULTILINE)
@@ -26,11 +28,20 @@ PANEL = re.compile(
     r"|[|\t ]*Status\W+(?:Subtype\W+)?Assigned\W+Task)",
     re.MULTILINE,
 )
-TITLE = re.compile(r"^(?:[⚓#] ?)*(?P<key>T\d{1,10})(?::? +(?P<title>.+))?$", re.MULTILINE)
+TITLE = re.compile(
+    r"^(?:.{0,40}Maniphest ?|(?:[⚓#] ?)*)(?P<key>T\d{1,10})(?::? +(?P<title>.+))?$", re.MULTILINE
+)
 TITLE_AND_STATE = re.compile(
     r"^(?P<title>\S.*)\n+(?:Closed, (?P<closed>[A-Z][a-z]+)|(?:Open|Stalled|In Progress), [A-Z])",
     re.MULTILINE,
 )
+# Phorge gives the status and the view policy a line each.
+TITLE_STATE_AND_POLICY = re.compile(
+    r"T\d+\n+(?P<title>\S.*)\n+(?P<closed>[A-Z][^\n]{2,40})\n+(?:.*\n){1,16}?(?:Assigned To|Authored By)"
+)
+CLOSED_POLICY = re.compile(r"Custom Policy|Restricted Project|Administrators|No One|Subscribers|Security")
+OPEN_POLICY = re.compile(r"Public|All Users|Actions|Edit Task|Assigned To|Authored By")
+OTHER_SPACE = re.compile(r"\bS(?!1\b)\d+ [^|\n]{1,60}\|")
 GRAPH_ROW = re.compile(
     r"^[|\t ]{0,20}(?P<state>[A-Z][A-Za-z ]{2,15}?) ?[|\t].{0,80}?(?P<owner>[^\s|]{1,60}) ?[|\t] ?"
     r"(?P<key>T\d{1,10}) (?P<title>[^|\t\n]+)",
@@ -44,7 +55,10 @@ EVENT = re.compile(
     r"(?P<exact>\d{4}-\d\d-\d\d [\d:]+ \(UTC[+-]\d+\))?|(?=\nComment Actions))[ \t]*$(?:\nComment Actions$)?",
     re.MULTILINE,
 )
-PAGE_END = re.compile(r"^(?:Log In to Comment|Content licensed under )", re.MULTILINE)
+PAGE_END = re.compile(
+    r"^(?:Log In to Comment|Content licensed under |Add Action\.\.\.$|Your browser timezone setting)",
+    re.MULTILINE,
+)
 # A copy without its headlines still shows where these begin and end.
 BOT_POST = re.compile(
     r"^(Change #?\d+ (?:had a related patch set|merged by|abandoned by|restored by).*"
@@ -69,27 +83,40 @@ def read_mail(page: Page) -> Document | None:
     actions = "".join(MAIL_ACTION.findall(news)[:1])
     actor = "".join(MAIL_COMMENT.findall(actions)[:1] or actions.split()[:1])
     opening, words = (
-        remarkup.to_entry_text(dedent(text))
+        remarkup.to_entry_text(MAIL_CODE_OPTIONS.sub("", dedent(text)))
         for text in (sections.get("TASK DESCRIPTION", ""), news[len(actions) :])
     )
     thread = [
         entries.description(opening, actor, page.sent, url),
-        entries.comment(words, actor, page.sent, url),
+        entries.mailed_comment(words, actor, page.sent, url),
     ]
     document = _document(page, key, subject["title"] if subject else "", "", actions)
-    return replace(document, updated=page.sent, entries=entries.distinct(thread))
+    stamps = dict(STAMP.findall(page.headers.get("x-phabricator-stamps", "")))
+    return replace(
+        document,
+        type=ticket_type(stamps.get("subtype", "")),
+        reporter=stamps.get("author", "").removeprefix("@"),
+        assignee=stamps.get("task-owner", "").removeprefix("@"),
+        created=page.sent if "new" in stamps else None,
+        updated=page.sent,
+        restricted=stamps.get("space", "S1") != "S1" or "x-phabricator-must-encrypt" in page.headers,
+        entries=entries.distinct(thread),
+    )
 
 
 def read_page(page: Page) -> Document | None:
     """The key is empty if the copy does not show which task it is."""
     header, *rest = TIMELINE.split(before(PAGE_END, page.text), maxsplit=1)
     if not rest:
-        if not (BOT_POST.search(header) or EVENT.search(header)):
+        first = EVENT.search(header)
+        if not (first or BOT_POST.search(header)):
             return None
-        header, rest = "", [header]
+        # Phorge has no heading between the task and its timeline. Without a task, it is all timeline.
+        cut = first.start() if first and TITLE.search(header, 0, first.start()) else 0
+        header, rest = header[:cut], [header[cut:]]
     top, *description = DESCRIPTION.split(header, maxsplit=1)
     rows = {row["key"]: row for row in GRAPH_ROW.finditer(header)}
-    named, stated = TITLE.search(top), TITLE_AND_STATE.search(top)
+    named, stated = TITLE.search(top), TITLE_AND_STATE.search(top) or TITLE_STATE_AND_POLICY.search(top)
     title = (stated and stated["title"]) or (named and named["title"]) or ""
     key = named["key"] if named else _own_key(page, top, title, rows, rest[0])
     row = rows.get(key)
@@ -106,15 +133,31 @@ def read_page(page: Page) -> Document | None:
     opening = plain.to_entry_text(before(PANEL, "".join(description)))
     thread = [entries.description(opening, reporter, created, document.url), *_posts(unheaded, document.url)]
     for (event, body), date in zip(events, dates, strict=True):
-        thread.append(entries.comment(plain.to_entry_text(body), event["author"], date, document.url))
+        thread.append(entries.comment(_words(event, body), event["author"], date, document.url))
     return replace(
         document,
         reporter=reporter,
         assignee="" if owner == "None" else owner,
         created=created,
         updated=max(filter(None, dates), default=None),
+        restricted=bool(stated and _is_restricted(stated, top)),
         entries=entries.distinct(thread),
     )
+
+
+def _is_restricted(stated: re.Match[str], top: str) -> bool:
+    """The view policy follows the status, on its line or the next. It may be any project's or user's name."""
+    lines = top[stated.end("title") :].strip().split("\n")
+    badges = "\n".join(lines[:2])
+    if OTHER_SPACE.search(top[: stated.end("title")]) or CLOSED_POLICY.search(lines[0]):
+        return True
+    return len(lines) > 1 and not OPEN_POLICY.search(badges)
+
+
+def _words(event: re.Match[str], body: str) -> str:
+    """What one person did at one time stands under one date, before their comment."""
+    actions = rf"\A(?:\n*{re.escape(event['author'])} [a-z]+ed\b.*\.$)*"
+    return plain.to_entry_text(re.sub(actions, "", body, flags=re.MULTILINE))
 
 
 def _own_key(page: Page, top: str, title: str, rows: dict[str, re.Match[str]], timeline: str) -> str:

@@ -3,8 +3,6 @@
 from charset_normalizer import from_bytes
 
 DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-# Logs look like noise to the detector, whose default of 0.2 is meant for prose.
-TOLERATED_NOISE = 1.0
 
 
 class NotText(ValueError):
@@ -20,7 +18,7 @@ def decode(content: bytes, encoding: str = "") -> str:
 
 def detect_encoding(head: bytes) -> str:
     """`head` must not end inside a character."""
-    matches = from_bytes(head, cp_isolation=DETECTED, threshold=TOLERATED_NOISE, preemptive_behaviour=False)
+    matches = from_bytes(head, cp_isolation=DETECTED, preemptive_behaviour=False)
     if not matches:
         raise NotText("the text is neither Unicode nor Windows-1252")
     # They are ranked by likeness to prose, by which a log in UTF-8 may lose to its own mojibake.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from incidents.documents import Document
 from ingest.exports.export import Options
-from ingest.files.reading import find_exports, read_export
+from ingest.files.reader import find_exports, read_export
 
 JIRA_CSV = """\
 Summary,Issue key,Issue id,Status,Resolution,Created,Labels,Labels,Description,Outward issue link (Duplicate),Comment,Comment

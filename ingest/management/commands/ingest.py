@@ -11,14 +11,16 @@ from django.core.management import CommandError
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from incidents.digests.audience import unquoted_notice
 from incidents.documents import Document
+from incidents.models import Source
 from incidents.storage import Outcome, refresh_statistics
 from ingest.dates import DateOrder
 from ingest.exports.export import Export, Options
 from ingest.exports.refusals import Refusal, RefusalKind
-from ingest.files.importing import REFUSED, import_all, summary
+from ingest.files.imports import REFUSED, import_all, summary
 from ingest.files.options import checked_encoding, checked_origin, checked_zone
-from ingest.files.reading import find_exports, read_export
+from ingest.files.reader import find_exports, read_export
 from seenbefore.base import commands
 
 # More only wait for the one process that writes.
@@ -27,11 +29,11 @@ INTERRUPTED = 130
 
 
 class Command(commands.Command):
-    help = "Import tracker exports, mail, saved pages and runbooks. Formats are detected."
+    help = "Import tracker exports, mail, saved pages, runbooks and postmortems. Formats are detected."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("paths", nargs="+", type=Path, metavar="PATH", help="a file or folder; .gz and .xz are unpacked")
+        add("paths", nargs="+", type=Path, metavar="PATH", help="a file, folder, zip or tar")
         add(
             "--origin",
             type=_explained(checked_origin),
@@ -54,6 +56,7 @@ class Command(commands.Command):
         add(
             "--timezone", type=_explained(checked_zone), dest="zone", default=UTC, help="of dates without one"
         )
+        add("--postmortems", action="store_true", help="every document is a postmortem")
         add(
             "--workers",
             type=int,
@@ -64,10 +67,13 @@ class Command(commands.Command):
     def handle(self, *, paths: list[Path], workers: int, verbosity: int, **given: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
-        options = Options(**{field.name: given[field.name] for field in fields(Options) if given[field.name]})
-        found = [export for path in paths for export in find_exports(path, options)]
+        options = Options(
+            **{field.name: given[field.name] for field in fields(Options) if given.get(field.name)}
+        )
+        old_sources = list(Source.objects.values_list("pk", flat=True))
         counts: Counter[str] = Counter()
         try:
+            found = [export for path in paths for export in find_exports(path, options)]
             with self._progress() as progress:
                 report = _reporter(progress.console, verbosity)
                 import_all(_read(found, progress, counts), counts, report, workers)
@@ -79,8 +85,10 @@ class Command(commands.Command):
             refresh_statistics()
         if counts[Outcome.WITHHELD]:
             self.stdout.write("Withheld tickets are restricted, or were withdrawn after this copy was made.")
+        for notice in filter(None, map(unquoted_notice, Source.objects.exclude(pk__in=old_sources))):
+            self.stdout.write(notice)
         if counts[REFUSED]:
-            raise CommandError("Some input was refused, as listed above. The rest was imported.")
+            raise CommandError("Some input was refused, as listed above.")
 
     def _progress(self) -> Progress:
         console = Console(

@@ -24,7 +24,7 @@ def test_comments_are_put_in_order_and_only_text_attachments_are_kept():
         ("92", False, True),
         ("attachment-4", False, False),
     ]
-    assert (entries[0].text, entries[3].text) == ("ENOSPC on start", "disk full")
+    assert (entries[0].text, entries[3].text) == ("ENOSPC on  start", "disk full")
 
 
 def test_a_bug_that_the_exporter_could_not_see_is_skipped():

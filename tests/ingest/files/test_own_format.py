@@ -19,7 +19,7 @@ def test_every_optional_field_may_be_null():
 @pytest.mark.parametrize("name", OPTIONAL)
 def test_every_field_in_the_schema_is_read(name):
     with pytest.raises(InvalidRecord, match=name):
-        to_document(TICKET | {name: True})
+        to_document(TICKET | {name: "yes" if name == "restricted" else True})
 
 
 def test_the_tracker_names_the_markup():

@@ -53,7 +53,7 @@ def test_steps_add_up_to_one_import(waiting, monkeypatch):
 
 
 def test_an_upload_that_another_worker_holds_is_left_alone(waiting):
-    Upload.objects.update(due=timezone.now() + uploads.LEASE)
+    Upload.objects.update(due=uploads.LEASE.end())
     assert not uploads.import_next_step(waiting.pk)
     assert not Incident.objects.exists()
 

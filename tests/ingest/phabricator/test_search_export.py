@@ -4,8 +4,9 @@ from incidents.documents import Status
 from tests.support.exports import read_one, texts
 
 CSV = """\
-ID,Monogram,Title,Status,Author,URI,Description,Tags,Created
-12,T12,Queue stalls,wontfix,user-1,https://tasks.example.org/T12,(!) - **full** disk,"Broker, Disks",2025-03-14 13:30:00
+ID,Monogram,Title,Status,Author,URI,Description,Project Tags,Created
+12,T12,Queue stalls,wontfix,user-1,https://tasks.example.org/T12,(!) - **full** disk,"Broker
+Disks",2025-03-14 13:30:00
 """
 TASK = {
     "monogram": "T12",

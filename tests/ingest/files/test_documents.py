@@ -50,8 +50,8 @@ def test_the_title_comes_from_front_matter_or_the_first_heading(front, title):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("2025-03-14-postmortem.md", "It stalled.", TicketType.INCIDENT),
-        ("stall.md", "## Timeline\n13:30\n## Root cause\nDisk.", TicketType.INCIDENT),
+        ("2025-03-14-postmortem.md", "It stalled.", TicketType.POSTMORTEM),
+        ("stall.md", "## Timeline\n13:30\n## Root cause\nDisk.", TicketType.POSTMORTEM),
         ("stall.md", "## Root causes\nDisk.", TicketType.RUNBOOK),
         ("postmortem-template.md", "## Timeline\n## Root cause", TicketType.RUNBOOK),
     ],

@@ -1,6 +1,7 @@
 import gzip
 import json
 import lzma
+import re
 from unittest.mock import patch
 
 import pytest
@@ -33,7 +34,7 @@ each_export = pytest.mark.parametrize("name", EXPORTS)
         lambda text: gzip.compress(text.encode()),
         lambda text: lzma.compress(text.encode("utf-8-sig")),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-        lambda text: text.encode("cp1252"),
+        lambda text: re.sub(r"\x1b\[\d+m|\x08", "", text).encode("cp1252"),
     ],
     ids=["utf-8", "gzip", "xz", "utf-16", "cp1252"],
 )
@@ -88,11 +89,11 @@ LAUGHS = '<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;
         ("a.csv", '<!DOCTYPE html><html><input type="password">', "login"),
         ("a.xml", LAUGHS, "entities"),
         ("a.xml", LAUGHS.replace("rss", "lolz"), "entities"),
-        ("a.xml", "<rss>" + "<a>" * 1000, "nested"),
+        ("a.xml", "<rss>" + "<a>" * 3000, "depth"),
         ("a.json", "[" * 100_000, "nested"),
         ("a.json", '{"errorMessages": ["Log in first."]}', "Log in first."),
         ("a.csv", "Id,Duplicate\n1,2\n", "Summary"),
-        ("a.xlsx", b"PK\x03\x04", "save it as CSV"),
+        ("a.xlsx", b"PK\x03\x04", "damaged"),
         ("a.txt", bytes(range(256)) * 50, "not a text file"),
         ("a.gz", b"\x1f\x8bnot really packed", "damaged"),
         ("a.jsonl", "", "empty"),

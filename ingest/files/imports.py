@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from incidents.documents import Document
 from incidents.storage import Outcome, store
-from ingest.exports.refusals import Refusal, RefusalKind
+from ingest.exports.refusals import Refusal, RefusalKind, describe_fault
 
 REFUSED = "refused"
 SKIPPED = "skipped"
+WARNED = "warned"
 ALWAYS_SHOWN = (Outcome.NEW, Outcome.CHANGED, Outcome.UNCHANGED, REFUSED)
-COUNTED_AS = {RefusalKind.INVALID: REFUSED, RefusalKind.SKIPPED: SKIPPED}
+COUNTED_AS = {RefusalKind.INVALID: REFUSED, RefusalKind.SKIPPED: SKIPPED, RefusalKind.WARNING: WARNED}
 
 
 def import_all(
@@ -18,6 +19,7 @@ def import_all(
     counts: Counter[str],
     report: Callable[[Refusal], None],
     workers: int = 1,
+    upload_id: int | None = None,
 ) -> None:
     """`counts` is kept current, for progress and for a run that is interrupted."""
 
@@ -27,11 +29,13 @@ def import_all(
                 yield item
             else:
                 report(item)
-                if item.kind in COUNTED_AS:
-                    counts[COUNTED_AS[item.kind]] += 1
+                counts[COUNTED_AS[item.kind]] += 1
 
-    for outcome in store(documents(), workers=workers):
-        counts[outcome] += 1
+    def failed(document: Document, error: Exception) -> None:
+        report(Refusal(document.cited_key, None, describe_fault(error)))
+
+    for outcome in store(documents(), workers=workers, upload_id=upload_id, on_error=failed):
+        counts[REFUSED if outcome is Outcome.FAILED else outcome] += 1
 
 
 def summary(counts: Mapping[str, int]) -> str:
