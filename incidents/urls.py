@@ -3,7 +3,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from incidents.api.incidents import IncidentDetail
 from incidents.api.match import MatchView
-from incidents.api.reference import reference_page
+from incidents.api.schema import reference_page
 from incidents.api.search import SearchView
 from incidents.api.signatures import SignatureDetail, SignatureList
 from incidents.views.incident import incident_page, similar_incidents

@@ -1,6 +1,11 @@
-"""What the OpenAPI schema says of every endpoint alike."""
+"""What the OpenAPI schema says of every endpoint alike, and the page that shows it."""
 
 from typing import Any
+
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.views.decorators.http import require_safe
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 _REFUSAL = {
     "type": "object",
@@ -16,6 +21,15 @@ _ALWAYS = {
     "429": "Too many requests. Retry-After says how many seconds to wait.",
 }
 _WITH_BODY = {"413": "The body is too large.", "415": "The body is not of an accepted type."}
+
+# "Split" serves its script as a file, which the content security policy asks for.
+_swagger = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="api/reference.html")
+
+
+@require_safe
+def reference_page(request: HttpRequest) -> HttpResponseBase:
+    """A plain view, so that a browser with no session is sent to the login page."""
+    return _swagger(request)
 
 
 def add_refusals(result: dict[str, Any], **_: object) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from seenbefore.accounts.models import ApiToken
-from tests.support.pages import Markup, fire, hung_task
+from tests.support.pages import fire, hung_task
 from tests.support.tickets import add
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -65,11 +65,3 @@ def test_the_schema_is_valid_and_generated_without_warnings(tmp_path):
 def test_the_schema_is_served_to_callers_only(api, client):
     assert api.get("/api/v1/schema").json()["paths"].keys() == schema.raw_schema["paths"].keys()
     assert client.get("/api/v1/schema").status_code == 401
-
-
-def test_the_reference_has_every_path_and_no_dead_link(viewer):
-    page = Markup(viewer.get("/api/docs"))
-
-    ids = {f"#{attributes.get('id')}" for _, attributes in page.elements}
-    assert all(path in page.text for path in schema.raw_schema["paths"])
-    assert {link for link in page.links if link.startswith("#")} <= ids
