@@ -6,7 +6,7 @@ from incidents.api.match import MatchView
 from incidents.api.schema import reference_page
 from incidents.api.search import SearchView
 from incidents.api.signatures import SignatureDetail, SignatureList
-from incidents.views.incident import incident_page, similar_incidents
+from incidents.views.incident import incident_page, remove_incident, similar_incidents
 from incidents.views.search import SearchPage
 from incidents.views.signature import signature_page
 
@@ -15,6 +15,7 @@ urlpatterns = [
     path("", SearchPage.as_view(), name="search"),
     path("incidents/<int:pk>", incident_page, name="incident"),
     path("incidents/<int:pk>/similar", similar_incidents, name="similar-incidents"),
+    path("incidents/<int:pk>/remove", remove_incident, name="incident-remove"),
     path("signatures/<slug:fingerprint>", signature_page, name="signature"),
     path("api/docs", reference_page, name="api-docs"),
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),

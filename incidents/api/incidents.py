@@ -2,10 +2,16 @@ from typing import Any
 
 import django_filters
 from django.db.models import Prefetch, QuerySet
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 
-from incidents.api.answers import ChangeSerializer, IncidentReferenceSerializer, QuoteSerializer
+from incidents.api.answers import (
+    ChangeSerializer,
+    IncidentReferenceSerializer,
+    PassageSerializer,
+    QuoteSerializer,
+)
 from incidents.api.moments import MomentFilter
 from incidents.documents import Status, TicketType
 from incidents.models import Entry, Incident, Occurrence, Problem
@@ -13,6 +19,7 @@ from incidents.models.fields import choices
 from incidents.search.filters import condition
 from incidents.search.lookup import names
 from incidents.search.syntax import Qualifier
+from incidents.storage.quotes import Quotes
 
 
 class IncidentSerializer(IncidentReferenceSerializer):
@@ -45,13 +52,26 @@ class OccurrenceSerializer(serializers.ModelSerializer[Occurrence]):
         fields = ["fingerprint", "kind", "symptom", "detail", "entry", "start", "end"]
 
 
+class QuotesSerializer(serializers.Serializer[Quotes]):
+    cause = QuoteSerializer(allow_null=True)
+    workaround = QuoteSerializer(allow_null=True)
+    fix = QuoteSerializer(allow_null=True)
+    shipped = ChangeSerializer(many=True)
+    passages = PassageSerializer(many=True)
+
+
 class ProblemSerializer(serializers.ModelSerializer[Problem]):
+    quotes = serializers.SerializerMethodField(help_text="The findings that a match shows.")
     findings = FindingSerializer(many=True)
     signatures = OccurrenceSerializer(many=True, source="occurrences")
 
     class Meta:
         model = Problem
-        fields = ["id", "title", "findings", "signatures"]
+        fields = ["id", "title", "quotes", "findings", "signatures"]
+
+    @extend_schema_field(QuotesSerializer)
+    def get_quotes(self, problem: Problem) -> dict[str, Any]:
+        return QuotesSerializer(Quotes.of(problem.findings.all())).data
 
 
 class IncidentDetailSerializer(IncidentSerializer):

@@ -12,6 +12,8 @@ from incidents.analysis.signatures.model import Signature
 MOST_MARKED_LINES = 4
 
 _NAME = re.compile(r"[\w$.]{4,}")
+# As a terminal gets them, and as JSON, syslog and pagers write them out.
+_COLOUR = re.compile(r"(?:\x1b|␛|\\u001[bB]|#033|\^\[)\[[0-9;?]{0,20}[A-Za-z]")
 
 
 class Sighted(Protocol):
@@ -30,10 +32,14 @@ class Sighted(Protocol):
 class Mark(NamedTuple):
     start: int
     end: int
-    kind: str = ""  # the CSS class: cause, workaround or fix
+    kind: str = ""  # the CSS class: cause, workaround, fix or passage
 
 
 Stretch = Mark | Sighted
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text)
 
 
 class MarkedText:
@@ -50,14 +56,17 @@ class MarkedText:
 
     def html(self, start: int, end: int) -> str:
         if not self._marks:
-            return escape(self.text[start:end])
+            return self._plain(start, end)
         pieces = []
         for mark in self._between(start, end):
             attributes = f' class="{escape(mark.kind)}" title="{escape(mark.kind)}"' if mark.kind else ""
-            marked = escape(self.text[mark.start : mark.end])
-            pieces += [escape(self.text[start : mark.start]), f"<mark{attributes}>{marked}</mark>"]
+            marked = self._plain(mark.start, mark.end)
+            pieces += [self._plain(start, mark.start), f"<mark{attributes}>{marked}</mark>"]
             start = mark.end
-        return "".join([*pieces, escape(self.text[start:end])])
+        return "".join([*pieces, self._plain(start, end)])
+
+    def _plain(self, start: int, end: int) -> str:
+        return escape(without_colours(self.text[start:end]))
 
     def _between(self, start: int, end: int) -> Iterator[Mark]:
         for index in range(bisect_right(self._ends, start), len(self._marks)):

@@ -1,13 +1,14 @@
 """Entry text as HTML. Every character of the text passes through `escape`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from textwrap import dedent
+from typing import NamedTuple
 
 from incidents.analysis.blocks import FENCE, Block, BlockKind, fenced_ranges, split_blocks
 from incidents.rendering.logs import log_html
-from incidents.rendering.marks import MarkedText
+from incidents.rendering.marks import MarkedText, without_colours
 
 # Unmarked code of at most this many lines is probably something to run.
 LONGEST_COMMAND = 3
@@ -21,14 +22,31 @@ _HEADING_MARKER = re.compile(r"\s*#+ +")
 _REPLY_MARKER = re.compile(r"^[ \t]*&gt; ?", re.MULTILINE)
 
 
-def entry_html(marked: MarkedText, *, is_quote: bool = False) -> str:
+class Anchor(NamedTuple):
+    """An id for links, set before the block that holds this offset."""
+
+    offset: int
+    id: str
+
+
+def entry_html(marked: MarkedText, *, is_quote: bool = False, anchors: Iterable[Anchor] = ()) -> str:
     """In a quote, all code is there to be copied."""
-    pieces, position = [], 0
-    for start, end in _tables(marked.text):
-        pieces += [*_blocks_html(marked, position, start, is_quote), _table_html(marked, start, end)]
-        position = end
-    pieces += _blocks_html(marked, position, len(marked.text), is_quote)
+    pieces, waiting = [], sorted(anchors, reverse=True)
+    for end, html in _parts_html(marked, is_quote):
+        while waiting and waiting[-1].offset < end:
+            pieces.append(f'<span class="anchor" id="{escape(waiting.pop().id)}"></span>')
+        pieces.append(html)
     return f'<div class="prose">{"".join(pieces)}</div>'
+
+
+def _parts_html(marked: MarkedText, is_quote: bool) -> Iterator[tuple[int, str]]:
+    """Each block or table, after the offset at which it ends."""
+    position = 0
+    for start, end in _tables(marked.text):
+        yield from _blocks_html(marked, position, start, is_quote)
+        yield end, _table_html(marked, start, end)
+        position = end
+    yield from _blocks_html(marked, position, len(marked.text), is_quote)
 
 
 def command_html(command: str) -> str:
@@ -63,9 +81,9 @@ def _table_html(marked: MarkedText, start: int, end: int) -> str:
     return f'<div class="prose-table" tabindex="0"><table>{head}{"".join(body)}</table></div>'
 
 
-def _blocks_html(marked: MarkedText, start: int, end: int, is_quote: bool) -> Iterator[str]:
+def _blocks_html(marked: MarkedText, start: int, end: int, is_quote: bool) -> Iterator[tuple[int, str]]:
     for kind, first, last in split_blocks(marked.text[start:end]):
-        yield _block_html(marked, Block(kind, start + first, start + last), is_quote)
+        yield start + last, _block_html(marked, Block(kind, start + first, start + last), is_quote)
 
 
 def _block_html(marked: MarkedText, block: Block, is_quote: bool) -> str:
@@ -94,7 +112,7 @@ def _code_html(marked: MarkedText, start: int, end: int, is_quote: bool) -> str:
     if not code.strip("`~ \n"):
         return ""
     if is_quote or (code.count("\n") < LONGEST_COMMAND and not marked.shows_signature(start, end)):
-        return command_html(dedent(code).strip("\n"))
+        return command_html(dedent(without_colours(code)).strip("\n"))
     return log_html(marked, start, end)
 
 

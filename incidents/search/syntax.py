@@ -1,24 +1,28 @@
-"""What is typed into the box: words, "quoted phrases" and qualifiers such as is:fixed, or else a log."""
+"""What is typed into the box: words, "phrases", -words and qualifiers such as is:fixed, or else a log."""
 
 import re
 from dataclasses import dataclass, replace
 
 from incidents.analysis.query import Query
+from incidents.rendering.marks import without_colours
 
 QUALIFIER_NAMES = ("is", "has", "source", "project", "signature", "after", "before")
+# The qualifier that a minus before a word or a phrase stands for.
+TEXT = "text"
 # Anything longer is a log or a description, and is matched as a whole.
 MAX_TYPED_LENGTH = 400
 MAX_WORDS = 12
 
 _PIECE = re.compile(
     rf"""(?P<negated>-)?(?P<name>{"|".join(QUALIFIER_NAMES)}):(?:"(?P<quoted>(?:[^"]|"")+)"|(?P<bare>\S+))
+    | -(?P<unwanted>[^\W\d_]{{3,}}(?!\S)|["“][^"“”]+["”])
     | ["“](?P<phrase>[^"“”]*)["”]?
     | (?:host:)?(?P<word>\S+)""",
     re.VERBOSE,
 )
 # The index leaves out keys, versions, addresses and hashes, so these are looked for as they are written.
 _UNINDEXED = re.compile(r"://|\d[\W_]*[^\W\d]|\d[./:-]\d|\d{5}|[^\W\d][-_/]\d")
-_PUNCTUATION = ".,;:!?()[]{}'`"
+_PUNCTUATION = ".,;:!?()[]{}<>'`"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,8 @@ class Qualifier:
     negated: bool = False
 
     def __str__(self) -> str:
+        if self.name == TEXT:
+            return f"-{self.value}"
         value = (
             '"{}"'.format(self.value.replace('"', '""')) if re.search(r'[\s"]', self.value) else self.value
         )
@@ -54,27 +60,33 @@ class Search:
 
 def parse(typed: str) -> Search:
     """Secrets are masked, so the result may be put into a link."""
-    query = Query.from_text(typed.replace("\r\n", "\n").strip())
+    query = Query.from_text(without_colours(typed).replace("\r\n", "\n").strip())
     if "\n" in query.text or len(query.text) > MAX_TYPED_LENGTH:
         return Search(log=query)
-    search = _parse_line(query.text)
+    pieces = list(_PIECE.finditer(query.text))
+    search = _search_of(pieces)
     is_error_line = ": " in search.text and not search.text.startswith('"') and query.has_telling_evidence
     if is_error_line or len(search.words) + len(search.phrases) > MAX_WORDS:
-        return Search(qualifiers=search.qualifiers, log=Query(search.text))
+        # In a log, -force is part of a command.
+        line = " ".join(piece[0] for piece in pieces if not piece["name"])
+        filters = tuple(qualifier for qualifier in search.qualifiers if qualifier.name != TEXT)
+        return Search(qualifiers=filters, log=Query(line))
     return search
 
 
-def _parse_line(line: str) -> Search:
+def _search_of(pieces: list[re.Match[str]]) -> Search:
     kept, words, phrases, qualifiers = [], [], [], []
-    for piece in _PIECE.finditer(line):
+    for piece in pieces:
         if piece["name"]:
             value = piece["bare"] or piece["quoted"].replace('""', '"')
             qualifiers.append(Qualifier(piece["name"], value, bool(piece["negated"])))
-            continue
-        kept.append(piece[0])
-        word = (piece["word"] or "").strip(_PUNCTUATION)
-        if phrase := word if _UNINDEXED.search(word) else (piece["phrase"] or "").strip():
-            phrases.append(phrase)
-        elif word:
-            words.append(word)
+        elif piece["unwanted"]:
+            qualifiers.append(Qualifier(TEXT, piece["unwanted"], negated=True))
+        else:
+            kept.append(piece[0])
+            word = (piece["word"] or "").strip(_PUNCTUATION)
+            if phrase := word if _UNINDEXED.search(word) else (piece["phrase"] or "").strip():
+                phrases.append(phrase)
+            elif word:
+                words.append(word)
     return Search(" ".join(kept), tuple(words), tuple(phrases), tuple(dict.fromkeys(qualifiers)))

@@ -20,8 +20,8 @@ from incidents.matching.answer import Evidence
 from incidents.models import Finding, Incident
 from incidents.rendering.charts import Bar
 from incidents.rendering.logs import log_html
-from incidents.rendering.marks import MarkedText, Stretch
-from incidents.rendering.text import command_html, copy_button_html, entry_html
+from incidents.rendering.marks import MarkedText, Stretch, without_colours
+from incidents.rendering.text import Anchor, command_html, copy_button_html, entry_html
 
 register = template.Library()
 
@@ -95,12 +95,21 @@ def when(moment: datetime | None, short: bool = False) -> str:
 
 @register.filter
 def one_line(text: str, length: int = 280) -> str:
-    return Truncator(" ".join(FENCE.sub("", text).replace("`", "").split())).chars(length)
+    words = FENCE.sub("", without_colours(text)).replace("`", "").split()
+    return Truncator(" ".join(words)).chars(length)
 
 
 @register.simple_tag
-def entry_text(text: str, marks: Iterable[Stretch] = ()) -> str:
-    return mark_safe(entry_html(MarkedText(text, marks)))
+def entry_text(text: str, marks: Iterable[Stretch] = (), findings: Iterable[Finding] = ()) -> str:
+    """`place_of` links to each of the findings."""
+    anchors = {Anchor(finding.start, place_of(finding)) for finding in findings if finding.start}
+    return mark_safe(entry_html(MarkedText(text, marks), anchors=anchors))
+
+
+@register.filter
+def place_of(finding: Finding) -> str:
+    """Its id on the incident's page. The entry's would not do: a saved page is one long entry."""
+    return f"entry-{finding.entry_id}" + (f"-{finding.start}" if finding.start else "")
 
 
 @register.simple_tag

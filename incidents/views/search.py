@@ -1,27 +1,38 @@
 """The search page. The box posts, as a log does not fit a URL; every reply names the link that repeats it."""
 
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from http import HTTPStatus
+from pathlib import PurePath
+from typing import Any
 
+from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views import View
-from django_htmx.http import replace_url
+from django_htmx.http import HttpResponseClientRedirect, replace_url
 
 from incidents.analysis.query import MAX_TEXT_LENGTH, Query
-from incidents.matching.answer import Verdict
+from incidents.matching.answer import Answer, Verdict
 from incidents.models import Incident, Source
-from incidents.search.facets import facets_for
-from incidents.search.filters import BadQualifier
+from incidents.rendering.marks import Mark, Stretch
+from incidents.search.filters import BadQualifier, facets_for
 from incidents.search.models import PASTE_LIFETIME, Paste
 from incidents.search.results import find
 from incidents.search.syntax import Qualifier, Search, parse
 from seenbefore.base.links import absolute_url
+from seenbefore.base.text import decode
 
 PAGE_SIZE = 20
 PAGE, RESULTS = "incidents/search.html", "incidents/_results.html"
+TOO_LARGE = "This is more than 1 MB. Paste the part around the error."
+UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
 
 class SearchPage(View):
@@ -42,17 +53,48 @@ class SearchPage(View):
         )
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        is_typing = "HX-Request" in request.headers
-        typed = request.POST.get("q", "").replace("\r\n", "\n")
-        if len(typed) > MAX_TEXT_LENGTH:
-            context = {"typed": typed, "problem": "This is more than 1 MB. Paste the part around the error."}
+        is_live = "HX-Request" in request.headers
+        typed, file = request.POST.get("q", "").replace("\r\n", "\n"), request.FILES.get("file")
+        try:
+            links = Links.to(parse(_checked(_text_of(file) if file else typed)))
+        except Unreadable as error:
+            context = {"typed": typed, "problem": str(error)}
             return render(
-                request, RESULTS if is_typing else PAGE, context, status=HTTPStatus.UNPROCESSABLE_ENTITY
+                request, RESULTS if is_live else PAGE, context, status=HTTPStatus.UNPROCESSABLE_ENTITY
             )
-        links = Links.to(parse(typed))
-        if not is_typing:
+        if not is_live:
             return redirect(links.url)
+        if file:
+            return HttpResponseClientRedirect(links.url)
         return replace_url(render(request, RESULTS, _context(links, None)), links.url)
+
+
+class Unreadable(ValueError):
+    pass
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Unreadable(TOO_LARGE)
+    return text
+
+
+def _text_of(file: UploadedFile) -> str:
+    """Rotated logs are compressed, so no more than the limit is ever unpacked."""
+    unpack = UNPACKERS.get(PurePath(file.name or "").suffix.lower())
+    try:
+        content = (unpack(file) if unpack else file).read(MAX_TEXT_LENGTH + 1)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error):
+        raise Unreadable(f"{file.name} is damaged, and cannot be unpacked.") from None
+    if len(content) > MAX_TEXT_LENGTH:
+        raise Unreadable(TOO_LARGE)
+    try:
+        text = decode(content)
+    except ValueError as error:
+        raise Unreadable(f"{file.name} cannot be read as a log: {error}.") from None
+    if not text.strip():
+        raise Unreadable(f"{file.name} is empty.")
+    return text
 
 
 @dataclass(frozen=True)
@@ -79,6 +121,10 @@ class Links:
     def url(self) -> str:
         return reverse("search", query=self.parameters)
 
+    @property
+    def unfiltered(self) -> str:
+        return replace(self, search=replace(self.search, qualifiers=())).url
+
     def toggling(self, qualifier: Qualifier) -> str:
         return replace(self, search=self.search.toggled(qualifier)).url
 
@@ -88,7 +134,6 @@ def _context(links: Links, page_number: str | None) -> dict[str, object]:
     context: dict[str, object] = {
         "search": search,
         "links": links,
-        "share_url": absolute_url(links.url),
         "filters": [(qualifier, links.toggling(qualifier)) for qualifier in search.qualifiers],
         "failed_sources": Source.objects.exclude(sync_error=""),
     }
@@ -98,9 +143,11 @@ def _context(links: Links, page_number: str | None) -> dict[str, object]:
         return context | {"problem": str(error)}
     page = Paginator(results.ids, PAGE_SIZE).get_page(page_number)
     hits = results.hits(page.object_list)
-    answer, leader = results.answer, None
-    if answer and answer.verdict != Verdict.NEW and hits and hits[0].incident == answer.matches[0].incident:
-        leader = hits.pop(0)
+    if search.log and (answer := results.answer):
+        # The verdict stands whatever the filters hide.
+        leader = answer.matches[0] if answer.matches and answer.verdict != Verdict.NEW else None
+        hits = [hit for hit in hits if not leader or hit.incident != leader.incident]
+        context |= {"answer": answer, "leader": leader, "log": MarkedLog.of(search.log, answer)}
     facets = [
         (facet.title, [(option, links.toggling(option.qualifier)) for option in facet.options])
         for facet in facets_for(links.url, results.incidents, page.paginator.count)
@@ -108,8 +155,27 @@ def _context(links: Links, page_number: str | None) -> dict[str, object]:
     return context | {
         "results": results,
         "page": page,
-        "leader": leader,
         "hits": hits,
         "facets": facets,
+        "share_url": absolute_url(links.url + (f"&page={page.number}" if page.number > 1 else "")),
         "nothing_imported": not page.paginator.count and not Incident.objects.exists(),
     }
+
+
+@dataclass(frozen=True)
+class MarkedLog:
+    """A pasted log with the lines that decided its verdict, or else with its signatures."""
+
+    text: str
+    marks: Sequence[Stretch]
+    line: str = ""  # the most telling one
+    line_number: int = 0
+
+    @classmethod
+    def of(cls, log: Query, answer: Answer) -> "MarkedLog":
+        starts = ((log.text.rfind(line), line) for line in answer.deciding_lines)
+        marks = [Mark(start, start + len(line)) for start, line in starts if start >= 0]
+        if not marks:
+            return cls(log.text, log.sightings)
+        start, end, _ = marks[0]
+        return cls(log.text, marks, log.text[start:end], log.text.count("\n", 0, start) + 1)

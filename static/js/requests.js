@@ -10,6 +10,14 @@ export function complain(message) {
   toastTimer = setTimeout(() => (toast.hidden = true), 8000);
 }
 
+// Logging in again, in any tab, replaces the token that this page was rendered with.
+document.addEventListener("htmx:configRequest", ({ detail: { headers, parameters } }) => {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  if (!token) return;
+  headers["X-CSRFToken"] = token;
+  delete parameters.csrfmiddlewaretoken;
+});
+
 document.addEventListener("htmx:sendError", () => complain("Seenbefore cannot be reached. Try again."));
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {

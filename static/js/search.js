@@ -1,28 +1,47 @@
-// The search box: Enter searches, arrow down leaves for the results, and a dropped file is read into it.
+// The search box: Enter searches, arrow down leaves for the results, and a dropped file is sent as a log.
 
 import { complain } from "./requests.js";
 
 const MAX_BYTES = 2 ** 20;
-const TOO_LARGE = "This is more than 1 MB. Paste the part around the error.";
 const box = document.querySelector("[data-search-box]");
+const picker = box.form.elements.file;
 const holdsLog = () => box.value.trim().includes("\n");
 const restyle = () => box.classList.toggle("has-log", holdsLog());
 const hasFile = (event) => event.dataTransfer.types.includes("Files");
+let wasPasted = false;
+
+function showDecidingLine() {
+  const number = document.querySelector("[data-deciding-line]")?.dataset.decidingLine;
+  if (number) box.scrollTo(0, (number - 2) * parseFloat(getComputedStyle(box).lineHeight));
+}
 
 restyle();
-box.addEventListener("input", restyle);
+showDecidingLine();
 
-box.addEventListener("htmx:confirm", (event) => {
-  if (new Blob([box.value]).size > MAX_BYTES) {
+box.addEventListener("input", ({ inputType }) => {
+  restyle();
+  // Someone who is editing the log must not lose their place.
+  wasPasted = inputType === "insertFromPaste";
+});
+
+document.addEventListener("htmx:afterSettle", () => wasPasted && showDecidingLine());
+
+box.form.addEventListener("htmx:confirm", (event) => {
+  if ((picker.files[0] ?? new Blob([box.value])).size > MAX_BYTES) {
     event.preventDefault();
-    complain(TOO_LARGE);
+    picker.value = "";
+    complain("This is more than 1 MB. Paste the part around the error.");
   }
 });
+
+box.form.addEventListener("htmx:beforeSend", () => (picker.value = ""));
 
 box.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
     event.preventDefault();
     box.form.requestSubmit();
+    // Puts away a phone's keyboard.
+    if (matchMedia("(pointer: coarse)").matches) box.blur();
   } else if (event.key === "ArrowDown" && !holdsLog()) {
     event.preventDefault();
     document.querySelector("[data-row] a[href]")?.focus();
@@ -37,12 +56,10 @@ document.addEventListener("dragover", (event) => {
 
 document.addEventListener("dragleave", () => box.classList.remove("drop-target"));
 
-document.addEventListener("drop", async (event) => {
+document.addEventListener("drop", (event) => {
   if (!hasFile(event)) return;
   event.preventDefault();
   box.classList.remove("drop-target");
-  const [file] = event.dataTransfer.files;
-  if (file.size > MAX_BYTES) return complain(TOO_LARGE);
-  box.value = await file.text();
-  box.dispatchEvent(new Event("input"));
+  picker.files = event.dataTransfer.files;
+  box.form.requestSubmit();
 });

@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -26,22 +27,39 @@ def test_pasting_a_trace_leads_to_the_fix_and_back(page, box):
     assert page.evaluate("navigator.clipboard.readText()") == "systemctl disable snapshot.timer"
 
     answer.get_by_role("link", name="In context").last.click()
-    expect(page.locator(".entry:target mark").first).to_contain_text("Fixed by running")
+    expect(page.locator(".entry:is(:target, :has(:target)) mark").first).to_contain_text("Fixed by running")
     page.go_back()
     expect(box).to_have_value(TRACE)
     expect(answer).to_contain_text("Known")
 
 
-def test_a_dropped_file_is_searched(page, box):
+def drop(page, name, content):
     transfer = page.evaluate_handle(
-        "text => { const t = new DataTransfer(); t.items.add(new File([text], 'dmesg.log')); return t }",
-        TRACE,
+        """([name, bytes]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([new Uint8Array(bytes)], name));
+          return transfer;
+        }""",
+        [name, list(content)],
     )
-
     page.dispatch_event("main", "drop", {"dataTransfer": transfer})
+
+
+def test_a_dropped_file_is_unpacked_and_searched(page, box):
+    drop(page, "dmesg.log.gz", gzip.compress(TRACE.encode()))
 
     expect(page.get_by_role("article")).to_contain_text("Backup host hangs in XFS")
     expect(page).to_have_url(re.compile("paste="))
+    expect(box).to_have_value(TRACE)
+
+
+def test_searching_goes_on_after_a_new_login_in_another_tab(page, box, live_server):
+    page.context.add_cookies([{"name": "csrftoken", "value": "a" * 32, "url": live_server.url}])
+
+    box.fill("catalogue")
+    box.press("Enter")
+
+    expect(page.get_by_role("status")).to_have_text("1 incident")
 
 
 def test_the_keyboard_alone_searches_moves_and_opens(page, box):

@@ -39,6 +39,7 @@ def test_a_finding_points_into_its_entry(api, incident):
     cause = next(finding for finding in problem["findings"] if finding["kind"] == "cause")
     entry = next(entry for entry in detail["entries"] if entry["id"] == cause["entry"])
     assert entry["text"][cause["start"] : cause["end"]] == cause["text"] == CAUSE
+    assert problem["quotes"]["cause"]["text"] == CAUSE
     assert "hung task" in {signature["symptom"] for signature in problem["signatures"]}
     assert len(detail["duplicates"]) == 1
 

@@ -5,9 +5,8 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from incidents.documents import Status, TicketType
-from incidents.search.facets import facets_of
-from incidents.search.filters import BadQualifier
+from incidents.documents import DocumentEntry, EntryKind, Status, TicketType
+from incidents.search.filters import BadQualifier, facets_of
 from incidents.search.results import find, find_incidents
 from incidents.search.syntax import parse
 from incidents.storage import store, withdraw
@@ -47,6 +46,9 @@ def keys(typed):
         ("gateway is:open", {"OPS-2"}),
         ("gateway is:open is:fixed", {"OPS-2", "OPS-3"}),
         ("gateway -is:runbook", {"OPS-2", "OPS-3"}),
+        ("gateway -cache", {"OPS-2", "restart"}),
+        ('gateway -"then restart" -certificates', {"OPS-3"}),
+        ("-gateway -the", {"OPS-1"}),
         ('project:"edge net"', {"OPS-2"}),
         ("has:fix is:fixed", {"OPS-1"}),
         ("signature:kernel", {"OPS-1"}),
@@ -72,6 +74,100 @@ def test_every_word_phrase_and_qualifier_must_hold(typed, expected):
 def test_unfinished_and_misspelt_words_are_guessed(typed, corrected):
     assert keys(typed) == ["OPS-2"]
     assert find(parse(typed)).corrected == corrected
+
+
+def test_a_typo_that_one_ticket_shares_finds_the_common_spelling_too():
+    add(
+        ticket("OPS-9", "Contianer launch hangs"),
+        ticket("OPS-10", "A threat in the launch of a rook"),
+        *(ticket(f"BULK-{number}", "Container launch fails in the root thread") for number in range(25)),
+    )
+
+    results = find(parse("contianer launch"))
+
+    assert (len(results.ids), results.corrected) == (26, "container launch")
+    assert keys("threat launch") == keys("rook") == ["OPS-10"]
+
+
+def test_mending_one_word_leaves_the_right_ones_alone():
+    add(ticket("OPS-9", "ZooKeeper SessionExpiredException", "The session expired, with ExpiredTokens."))
+
+    assert find(parse("zookeper session expired")).corrected == "zookeeper session expired"
+    assert find(parse("zookeeper sess")).corrected == "zookeeper Session"
+
+
+def section(title, text):
+    return DocumentEntry(native_id=title, kind=EntryKind.SECTION, title=title, text=text)
+
+
+@pytest.mark.parametrize("typed", ["gpu job pending quota", "gpus quota exceeded", "GPU driver quota"])
+def test_words_may_be_spread_over_a_documents_title_and_sections(typed):
+    sections = (
+        section("Case 1: the driver is missing", "Reinstall it."),
+        section("Case 2: the quota is exceeded", "The job stays pending."),
+    )
+    runbook = add(ticket("accelerators", "GPUs in the cluster", type=TicketType.RUNBOOK, entries=sections))
+
+    results = find(parse(typed))
+
+    assert runbook.problems.count() > 1
+    assert (list(results.ids), results.approximate, results.lacking) == ([runbook.pk], False, {})
+    if "driver" not in typed:
+        assert "quota" in results.hits(results.ids)[0].problem.title
+
+
+def test_a_stray_ticket_with_every_word_does_not_hide_a_better_one():
+    minutes = [
+        f"Minutes on the {word}, and on lunch, parking and holidays."
+        for word in "mast zeppelin winch snapped".split()
+    ]
+    add(
+        ticket("OPS-8", "Zeppelin winch snapped", "The zeppelin winch snapped."),
+        ticket("OPS-9", "Notes", "Agenda.", *minutes),
+    )
+
+    results = find(parse("zeppelin winch snapped mast"))
+
+    assert [(hit.incident.key, hit.lacking) for hit in results.hits(results.ids)] == [
+        ("OPS-8", ["mast"]),
+        ("OPS-9", []),
+    ]
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "set vm.swappiness, then reboot",
+        "reboot the host",
+        "host twice",
+        "it doesn’t help",
+        "ÜBER alles",
+        "a_b+c (50%)",
+    ],
+)
+def test_a_phrase_is_found_as_the_page_shows_it(phrase):
+    text = "Set `vm.swappiness`, then reboot  the\nhost\xa0twice. It doesn't help über alles: a_b+c (50%)."
+    add(ticket("OPS-9", "Swap", text))
+
+    results = find(parse(f'"{phrase}"'))
+
+    [hit] = results.hits(results.ids)
+    [mark] = hit.snippet.marks
+    assert (hit.incident.key, mark.end - mark.start) == ("OPS-9", len(phrase))
+
+
+@pytest.mark.parametrize("typed", ["certificate expired is:fixed", "certificate expired gateway -renewal"])
+def test_a_filter_that_hides_every_hit_starts_no_guessing(typed):
+    results = find(parse(typed))
+
+    assert (results.ids, results.filtered_out, results.approximate) == ([], True, False)
+
+
+@pytest.mark.parametrize("typed", ["OPS 2", "[OPS-2]", "[OPS-2] Certificate expired on the gateway"])
+def test_a_named_ticket_comes_before_those_that_mention_it(typed):
+    add(ticket("OPS-7", "OPS-2 again: certificate expired on the gateway"))
+
+    assert keys(typed)[0] == "OPS-2"
 
 
 def test_a_word_newer_than_the_statistics_is_not_corrected():

@@ -13,11 +13,19 @@ def test_words_phrases_and_qualifiers_are_told_apart():
     assert search.qualifiers == (Qualifier("is", "open", negated=True), Qualifier("project", "Edge Net"))
 
 
+def test_a_minus_excludes_a_word_but_not_a_short_or_quoted_option():
+    search = parse('rm -rf -test -"dry run" "-force" --all')
+
+    assert [str(qualifier) for qualifier in search.qualifiers] == ["-test", '-"dry run"']
+    assert search.text == 'rm -rf "-force" --all'
+
+
 @pytest.mark.parametrize(
     "typed",
     [
         "one line\nand another",
         "write /sys/fs/cgroup/cpuset/job/tasks: No space left on device",
+        "find -name core: write /var/tmp/list: No space left on device",
         "why do the pods of the billing service restart every night at about two since the upgrade",
     ],
 )

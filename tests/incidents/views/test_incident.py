@@ -1,10 +1,12 @@
 from dataclasses import replace
 
 import pytest
+from django.utils import timezone
 
 from incidents.documents import Change, ChangeKind, DocumentEntry, EntryKind, Status
-from incidents.models import Finding, Source
+from incidents.models import Finding, Incident, Source
 from incidents.storage import withdraw
+from incidents.templatetags.ui import place_of
 from tests.support.pages import CAUSE, FIX, HOSTILE, Markup, fire, hung_task, query_count
 from tests.support.tickets import add, ticket
 
@@ -15,7 +17,9 @@ def test_cause_and_fix_come_first_and_are_marked_in_the_thread(viewer):
     page = viewer.get(incident.get_absolute_url())
 
     assert (
-        page.text.index(CAUSE) < page.text.index("Thread") < page.text.index(f'title="cause">{CAUSE}</mark>')
+        page.text.index(CAUSE)
+        < page.text.index("<h2>Thread")
+        < page.text.index(f'title="cause">{CAUSE}</mark>')
     )
     assert 'data-copy="systemctl disable snapshot.timer"' in page.text
     assert "Fixed in6.1.90" in Markup(page).text
@@ -29,6 +33,58 @@ def test_a_fix_that_was_ruled_out_is_not_offered_as_the_fix(viewer):
     text = Markup(viewer.get(incident.get_absolute_url())).text
 
     assert text.index("No fix is recorded.") < text.index("Ruled out") < text.index("systemctl disable")
+
+
+def test_key_passages_claim_no_cause_and_a_retired_fix_is_named(viewer):
+    incident = add(hung_task())
+    Finding.objects.filter(kind="cause").update(state="passage")
+    Finding.objects.exclude(kind="cause").update(kind="fix", state="obsolete", taught_by="user-3")
+
+    text = Markup(viewer.get(incident.get_absolute_url())).text
+
+    assert text.index("None is stated outright") < text.index("Key passages") < text.index(CAUSE)
+    assert "The fix was marked obsolete by user-3." in text
+
+
+def test_a_quote_within_a_long_entry_has_a_place_to_link_to(viewer):
+    incident = add(ticket("OPS-1", "Down", "It is down.", f"We looked.\n\nWe looked again.\n\n{CAUSE}"))
+    place = place_of(Finding.objects.get(text=CAUSE))
+
+    thread = viewer.get(incident.get_absolute_url()).text.partition("<h2>Thread")[2]
+
+    assert thread.index("We looked again.") < thread.index(f'id="{place}"') < thread.index(CAUSE)
+
+
+def test_colour_codes_in_a_ticket_are_not_shown(viewer):
+    incident = add(
+        ticket("OPS-1", "Down", "```\n\x1b[31mERROR\x1b[0m it broke\n```", "Saw ^[[1mthis^[[0m too.")
+    )
+
+    text = Markup(viewer.get(incident.get_absolute_url())).text
+
+    assert "ERROR it broke" in text
+    assert "Saw this too." in text
+
+
+def test_only_an_admin_removes_an_imported_incident_and_no_other(admin, editor):
+    incident = add(hung_task(), ticket("OPS-2"))
+    url = f"{incident.get_absolute_url()}/remove"
+
+    assert url not in Markup(editor.get(incident.get_absolute_url())).links
+    assert editor.post(url).status_code == 403
+    assert url in Markup(admin.get(incident.get_absolute_url())).links
+    assert "Remove OPS-1" in admin.get(url).text
+    assert "Removed OPS-1" in admin.post(url, follow=True).text
+    assert Incident.objects.get().key == "OPS-2"
+
+
+def test_a_synced_incident_cannot_be_removed(admin):
+    incident = add(hung_task())
+    Source.objects.update(last_synced=timezone.now())
+    url = f"{incident.get_absolute_url()}/remove"
+
+    assert url not in Markup(admin.get(incident.get_absolute_url())).links
+    assert admin.post(url).status_code == 403
 
 
 def test_bot_comments_are_folded_together(viewer):

@@ -1,7 +1,15 @@
-import pytest
+import bz2
+import gzip
+import lzma
+from dataclasses import replace
 
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from incidents.matching.answer import Verdict
+from incidents.matching.matcher import match
 from incidents.models import Incident, Source
-from incidents.search import facets
+from incidents.search import filters, results
 from incidents.search.models import Paste
 from tests.support.pages import CAUSE, HOSTILE, TRACE, Markup, hung_task, query_count
 from tests.support.tickets import add, ticket
@@ -17,6 +25,14 @@ def test_a_row_has_the_marked_words_the_cause_and_the_fix(viewer):
     assert "Backups <mark>stall</mark> every night" in page.text
     assert CAUSE in Markup(page).text
     assert "systemctl disable snapshot.timer" in Markup(page).text
+
+
+def test_a_row_links_to_the_comment_that_has_the_words(viewer):
+    incident = add(ticket("OPS-1", "Outage", "It is down.", "Any news?", "The zeppelin hit the mast."))
+
+    links = Markup(viewer.get("/", {"q": "zeppelin"})).links
+
+    assert f"{incident.get_absolute_url()}#entry-{incident.entries.last().pk}" in links
 
 
 def test_typing_gets_only_the_results_and_their_address(viewer):
@@ -41,7 +57,7 @@ def test_a_pasted_log_gets_a_verdict_its_recognised_lines_and_a_link_for_others(
     assert page.context["typed"] == TRACE
 
 
-def test_a_filter_that_hides_the_leader_gives_its_verdict_to_no_other(viewer):
+def test_a_filter_neither_hides_the_verdict_nor_gives_it_to_another(viewer):
     add(
         hung_task(project="A"),
         ticket("OPS-2", "Stall", TRACE.replace("xlog", "jbd2").replace("xfs", "ext4"), project="B"),
@@ -50,7 +66,74 @@ def test_a_filter_that_hides_the_leader_gives_its_verdict_to_no_other(viewer):
     page = viewer.get(viewer.post("/", {"q": TRACE}).url + "&q=project:B")
 
     assert "OPS-2" in page.text
-    assert 'class="verdict' not in page.text
+    assert "Known OPS-1" in Markup(page).text
+    assert page.text.count('class="verdict') == 1
+
+
+def test_a_filter_that_hides_every_hit_says_so(viewer):
+    add(hung_task())
+
+    page = Markup(viewer.get("/", {"q": "backup hangs is:open"}))
+
+    assert "The filter hides every incident that was found" in page.text
+    assert "/?q=backup+hangs" in page.links
+
+
+def page_answering(viewer, monkeypatch, log, **fields):
+    """The page of a log whose answer has these fields."""
+    monkeypatch.setattr(results, "match", lambda query, limit: replace(match(query, limit=limit), **fields))
+    return viewer.post("/", {"q": log}, follow=True)
+
+
+def test_a_new_log_folds_its_candidates_and_quotes_no_advice(viewer, monkeypatch):
+    add(hung_task())
+
+    page = page_answering(viewer, monkeypatch, TRACE, verdict=Verdict.NEW)
+
+    assert "New No past incident explains this" in Markup(page).text
+    assert page.text.index('<details class="closest" >') < page.text.index("OPS-1")
+    assert "systemctl" not in page.text
+
+
+def upload(client, name, content):
+    return client.post("/", {"file": SimpleUploadedFile(name, content)}, follow=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("kern.log.gz", gzip.compress(TRACE.encode(), mtime=0)),
+        ("kern.log.XZ", lzma.compress(TRACE.encode())),
+        ("kern.log.bz2", bz2.compress(TRACE.encode())),
+        ("console.txt", TRACE.encode("utf-16")),
+        ("colour.log", f"\x1b[1;31m{TRACE}\x1b[0m".encode()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_log_file_reads_like_its_text(viewer, name, content):
+    add(hung_task())
+
+    page = upload(viewer, name, content)
+
+    assert page.context["typed"] == TRACE
+    assert "Known OPS-1" in Markup(page).text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("cut.gz", gzip.compress(TRACE.encode(), mtime=0)[:40], "cut.gz is damaged"),
+        ("plain.xz", b"text", "plain.xz is damaged"),
+        ("huge.gz", gzip.compress(b"a" * 2**21, mtime=0), "more than 1 MB"),
+        ("core", bytes(range(256)) * 4, "core cannot be read as a log"),
+        ("blank.log", b"\n", "blank.log is empty"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_no_log_is_refused_with_the_reason(viewer, name, content, reason):
+    page = upload(viewer, name, content)
+
+    assert (page.status_code, reason in page.text) == (422, True)
 
 
 @pytest.mark.parametrize("typed", ["password=hunter2-Xy9z", "login failed\npassword=hunter2-Xy9z"])
@@ -99,7 +182,9 @@ def test_pages_and_filters_keep_the_search(viewer):
     links = Markup(viewer.post("/", {"q": "database"}, headers=TYPING)).links
 
     assert {"?q=database&page=2", "/?q=is%3Afixed+database"} <= set(links)
-    assert len(viewer.get("/?q=database&page=2").context["hits"]) == 5
+    second = viewer.get("/?q=database&page=2")
+    assert len(second.context["hits"]) == 5
+    assert '/?q=database&amp;page=2">Copy link' in second.text
 
 
 @pytest.mark.parametrize(
@@ -126,7 +211,7 @@ def test_more_hits_take_no_more_queries(viewer, typed):
 
 
 def test_the_counts_of_a_broad_search_are_cached_until_it_finds_more(viewer, monkeypatch):
-    monkeypatch.setattr(facets, "CACHED_FROM", 1)
+    monkeypatch.setattr(filters, "CACHED_FROM", 1)
     add(ticket("OPS-1", "Zeppelin crashed", project="Hangar"))
     viewer.get("/?q=zeppelin")
     Incident.objects.update(project="Mast")

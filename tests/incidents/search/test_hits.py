@@ -1,6 +1,6 @@
 import pytest
 
-from incidents.search.snippets import Highlighter
+from incidents.search.hits import Highlighter
 from tests.support.tickets import add, ticket
 
 
