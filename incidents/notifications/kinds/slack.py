@@ -85,7 +85,7 @@ def note_block(text: str, url: str, label: str) -> Json:
 
 
 def _plain(text: str, length: int = MAX_SECTION_LENGTH) -> Json:
-    text = _escaped(text)
+    text = escaped(text)
     if len(text) > length:
         head, ampersand, tail = text[: length - 1].rpartition("&")
         text = f"{head if ampersand and ';' not in tail else text[: length - 1]}…"
@@ -97,10 +97,10 @@ def _markup(text: str) -> Json:
 
 
 def _link(url: str, label: str) -> str:
-    return f"<{escape(quote(url, safe='%/:?#@!$&()+,;=[]'))}|{_escaped(label)}>"
+    return f"<{escape(quote(url, safe='%/:?#@!$&()+,;=[]'))}|{escaped(label)}>"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return escape(defused(text), quote=False)
 
 
