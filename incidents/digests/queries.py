@@ -15,7 +15,7 @@ from incidents.digests.digest import Tally
 from incidents.digests.models import Subscription
 from incidents.digests.schedule import Week
 from incidents.documents import Status, TicketType
-from incidents.lessons.models import CONFIRMATIONS, JUDGEMENTS, Lesson, LessonKind
+from incidents.lessons.models import CONFIRMATIONS, ON_ALERTS, Lesson, LessonKind
 from incidents.matching.answer import Quotes, Verdict, best_quotes
 from incidents.models import Finding, Incident, Problem, Source
 from incidents.notifications.quoting import may_quote
@@ -172,7 +172,7 @@ def questions(alerts: QuerySet[Alert]) -> list[Question]:
     """The most frequent first. A no to one ticket leaves the question open for the next."""
     answered = Lesson.objects.standing().filter(
         Q(kind__in=CONFIRMATIONS) | Q(incident=OuterRef("match__problem__incident")),
-        kind__in=JUDGEMENTS,
+        kind__in=ON_ALERTS,
         bare_likeness=OuterRef("likeness"),
     )
     possible = unexplained_among(alerts).filter(verdict=Verdict.POSSIBLE)

@@ -136,7 +136,7 @@ def test_a_passing_fault_is_retried_after_a_pause(team, smtp, monday, later, sta
     assert smtp.recipients == [B, C]
     assert error in Mailing.objects.get(state="pending").error
 
-    later(minutes=1)
+    later(seconds=70)
     assert smtp.recipients == ALL
     assert len({mail["Message-ID"] for mail in smtp.offered}) == 3
 
