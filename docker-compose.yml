@@ -79,11 +79,6 @@ services:
     <<: *worker
     command: celery -A seenbefore --quiet worker --queues read --concurrency 1 --prefetch-multiplier 1
 
-  slack:
-    <<: *app
-    profiles: [slack]
-    command: seenbefore slack
-
   beat:
     <<: *app
     command: celery -A seenbefore --quiet beat

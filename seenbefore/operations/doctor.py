@@ -14,13 +14,14 @@ from django.db import Error, connection
 from django.db.models import Count, Max, Min
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
+from ingest.sources.trial import try_connection
 from kombu.exceptions import OperationalError
 
 from incidents.alerts.models import Alert
 from incidents.digests.models import Subscription
 from incidents.models import Incident
+from incidents.slack.connection import check as check_slack
 from ingest.remote.errors import SourceError
-from ingest.sources.trial import try_connection
 from seenbefore.base.commands import has_pending_migrations
 from seenbefore.celery import app
 from seenbefore.operations.health import disk_is_full
@@ -168,6 +169,11 @@ def messages() -> Iterator[Result]:
             yield Result(f"{name}: none failed in the last day.")
 
 
+def slack() -> Iterator[Result]:
+    works, found = check_slack()
+    yield Result(found) if works else failure(found, "Check the app's two tokens.")
+
+
 def digests() -> Iterator[Result]:
     undelivered = undelivered_digests().values_list("subscription__name").annotate(Count("pk"), Max("error"))
     for name, count, error in undelivered.order_by("subscription__name"):
@@ -191,6 +197,7 @@ CHECKS: dict[str, Callable[[], Iterator[Result]]] = {
     "mail": outgoing_mail,
     "sources": sources,
     "messages": messages,
+    "slack": slack,
     "digests": digests,
 }
 

@@ -13,6 +13,7 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from incidents.slack.connection import listening_to_slack
 from ingest.files.forms import MAX_UPLOAD
 from seenbefore.accounts.links import first_admin_link
 from seenbefore.base import commands
@@ -48,7 +49,7 @@ class Command(commands.Command):
         sys.setswitchinterval(0.0005)
         if demo:
             load_demo()
-        with nullcontext() if web_only else embedded_workers():
+        with nullcontext() if web_only else embedded_workers(), listening_to_slack():
             self.stdout.write(f"Seenbefore is running at {settings.BASE_URL}")
             if link := first_admin_link():
                 self.stdout.write(f"Log in as the first admin: {link}")
