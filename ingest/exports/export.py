@@ -160,8 +160,9 @@ class Export:
     def office_file(self, max_xml: int) -> Iterator[BinaryIO]:
         """A .docx or .xlsx is a zip of XML, much of which its reader holds in memory."""
         with self.path.open("rb") as file:
-            size = sum(part.file_size for part in ZipFile(file).infolist() if "/media/" not in part.filename)
-            if size > max_xml:
+            parts = ZipFile(file).infolist()
+            check_ratio(sum(part.file_size for part in parts), self.size)
+            if sum(part.file_size for part in parts if "/media/" not in part.filename) > max_xml:
                 raise Unreadable(f"it unpacks to more than {max_xml // MEGABYTE} MB without its images")
             yield file
 

@@ -51,3 +51,9 @@ def test_any_text_is_a_moment_in_utc_or_a_value_error(text):
     except ValueError:
         return
     assert moment.tzinfo is UTC
+
+
+@pytest.mark.parametrize("text", ["Fri, Dec 25, 7:47 PM", "03/14/2025", "Yesterday", "7"])
+def test_nothing_is_made_up_to_get_a_date(text):
+    with pytest.raises(ValueError, match="not a date"):
+        parse_moment(text, order=DateOrder.DAY_FIRST)

@@ -16,6 +16,9 @@ from ingest.vocabulary import status_of, ticket_type
         ("declined", "", None, Status.WONTFIX),
         ("Reopened", "Fixed", None, Status.OPEN),
         ("In Review", "Fixed", False, Status.OPEN),
+        ("Done, awaiting deploy", "", None, Status.OPEN),
+        ("Could Not Reproduce", "", None, Status.WONTFIX),
+        ("Fechado", "Não será corrigido", None, Status.WONTFIX),
         ("Open", "Unresolved", None, Status.OPEN),
     ],
 )

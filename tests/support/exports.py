@@ -1,8 +1,10 @@
 """Small exports, and ways to read them."""
 
+import io
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from hypothesis import strategies as st
 
@@ -82,9 +84,19 @@ def json_lines(*records):
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
+def zipped(files):
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
 def read_path(path, **options):
     """The documents and the refusals."""
     items = [item for export in find_exports(path, Options(**options)) for item in read_export(export)]
+    # Such a refusal keeps an import going, and would hide a bug from the tests.
+    assert not any("Seenbefore failed" in getattr(item, "cause", "") for item in items)
     documents = [item for item in items if isinstance(item, Document)]
     return documents, [item for item in items if not isinstance(item, Document)]
 

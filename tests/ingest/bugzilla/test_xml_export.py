@@ -60,3 +60,10 @@ def test_a_dtd_is_accepted_inline_and_never_fetched(serve):
     )
     assert read("a.xml", external) == read("a.xml", inline) == read("a.xml", BUGZILLA_XML)
     assert asked == []
+
+
+def test_a_comment_tagged_as_spam_is_left_out():
+    [bug, _], _ = read(
+        "a.xml", BUGZILLA_XML.replace("<thetext>Internal.", "<tag>Spam</tag><thetext>Buy now.")
+    )
+    assert [entry.native_id for entry in bug.entries] == ["description", "91", "attachment-4"]

@@ -1,10 +1,16 @@
 import json
+import os
+import signal
+import time
 from io import StringIO
+from pkgutil import resolve_name
+from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from incidents.models import Incident
+from incidents.processes import process_pool
 from tests.support.exports import BUGZILLA_XML, JIRA_CSV, JIRA_XML, jira_issue, json_lines
 
 pytestmark = pytest.mark.django_db
@@ -50,3 +56,41 @@ def test_a_bad_record_fails_the_run_after_the_rest_went_in(tmp_path):
 def test_a_bad_option_is_explained(option, tmp_path):
     with pytest.raises(CommandError, match="“nonsense” is not a"):
         ingest(option, "nonsense", tmp_path)
+
+
+@pytest.mark.parametrize(
+    "stage",
+    ["ingest.files.own_format.ticket_type", "incidents.analysis.pipeline.analyse"],
+    ids=["read", "analysed"],
+)
+def test_a_ticket_that_raises_is_reported_and_the_rest_go_in(stage, tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_text(json_lines(*({"key": key, "title": "Stalls", "type": key} for key in ("A", "BAD", "C"))))
+    works = resolve_name(stage)
+    out, errors = StringIO(), StringIO()
+
+    def failing(item, *rest, **options):
+        return 1 / 0 if getattr(item, "key", item).lower() == "bad" else works(item, *rest, **options)
+
+    with patch(stage, failing), pytest.raises(CommandError):
+        call_command("ingest", str(path), stdout=out, stderr=errors)
+
+    assert out.getvalue() == "2 new, 0 changed, 0 unchanged, 1 refused\n"
+    assert "Seenbefore failed on it (ZeroDivisionError)" in errors.getvalue()
+
+
+def test_the_processes_that_analyse_outlive_ctrl_c():
+    with process_pool(1) as pool:
+        os.kill(pool.submit(os.getpid).result(), signal.SIGINT)
+        assert pool.submit(time.sleep, 0.1).result() is None
+
+
+def test_ctrl_c_ends_with_what_was_stored(tmp_path):
+    (tmp_path / "a.md").write_text("Prune.")
+    out = StringIO()
+    with (
+        patch("ingest.files.documents.read", side_effect=KeyboardInterrupt),
+        pytest.raises(CommandError) as ended,
+    ):
+        call_command("ingest", str(tmp_path), stdout=out)
+    assert (ended.value.returncode, out.getvalue()) == (130, "0 new, 0 changed, 0 unchanged, 0 refused\n")

@@ -11,7 +11,16 @@ from hypothesis import strategies as st
 from ingest.exports import json_stream, xml_stream
 from ingest.exports.refusals import CUT_SHORT, MAX_RECORD
 from ingest.files import Refusal, RefusalKind
-from tests.support.exports import BUGZILLA_XML, JIRA_CSV, JIRA_XML, damaged, jira_issue, json_lines, read
+from tests.support.exports import (
+    BUGZILLA_XML,
+    JIRA_CSV,
+    JIRA_XML,
+    damaged,
+    jira_issue,
+    json_lines,
+    read,
+    zipped,
+)
 
 ISSUES = [jira_issue(1), jira_issue(2)]
 EXPORTS = {
@@ -97,8 +106,19 @@ LAUGHS = '<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;
         ("a.txt", bytes(range(256)) * 50, "not a text file"),
         ("a.gz", b"\x1f\x8bnot really packed", "damaged"),
         ("a.jsonl", "", "empty"),
+        ("a.csv", '"Bug ID","Product","Status","Summary"\n7,"Broker","NEW","Stalls"\n', "export as XML"),
+        ("rules.yml", "groups:\n- name: broker\n  rules:\n  - alert: QueueStalled\n", "not a ticket export"),
+        ("rules", "groups:\n- name: broker\n  rules:\n  - alert: QueueStalled\n", "not a ticket export"),
+        (".env", "BROKER_URL=amqp://broker\n", "not a ticket export"),
+        ("prune.py", "print('pruned')\n", "not a ticket export"),
+        ("graph.svg", '<svg xmlns="http://www.w3.org/2000/svg"><text>Queue</text></svg>', "picture"),
+        ("a.pdf", b"%PDF-1.7", "PDF"),
+        ("a.docx", zipped({"a.txt": "Not Word."}), "Word file is damaged"),
+        ("a.xlsx", zipped({"a.txt": "Not Excel."}), "workbook is damaged"),
+        ("a.html", '<form>Sign in <input type="password"></form>', "login"),
+        ("a.html", '<div id="bugzilla-body">Bug 31</div>', "tracker's page"),
     ],
-    ids=range(11),
+    ids=range(22),
 )
 def test_what_is_no_export_is_refused_with_its_cause(name, content, cause):
     documents, [refusal] = read(name, content)
@@ -115,7 +135,35 @@ def test_a_compressed_bomb_is_refused_before_anything_is_imported():
 @pytest.mark.parametrize("start", ['[{"key": "', "<rss><item><a>", 'Summary,Issue key\n"'])
 def test_an_endless_record_is_refused(start):
     _, [refusal] = read("download", start + "a" * (MAX_RECORD + 2**20))
-    assert "larger than" in refusal.cause
+    assert refusal.cause == "one record is larger than 32 MB; nothing after it was read"
+
+
+def test_the_lines_after_a_huge_one_are_read(monkeypatch):
+    monkeypatch.setattr(json_stream, "MAX_RECORD", 1000)
+    documents, [refusal] = read(
+        "a.jsonl", json_lines(ISSUES[0], jira_issue(3, description="a" * 2500), ISSUES[1])
+    )
+    assert ([document.key for document in documents], refusal.line) == (["MQ-1", "MQ-2"], 2)
+
+
+def test_a_large_attachment_does_not_count_towards_its_bug(monkeypatch):
+    monkeypatch.setattr(xml_stream, "MAX_RECORD", 2 * xml_stream.MAX_ATTACHMENT_DATA)
+    data = f'<data encoding="base64">{"AAAA" * xml_stream.MAX_ATTACHMENT_DATA}'
+    assert read("a.xml", BUGZILLA_XML.replace("<data>", data)) == read("a.xml", BUGZILLA_XML)
+
+
+def test_an_encoding_is_told_from_more_than_the_first_lines():
+    content = "Summary,Issue key\n" + f"{'It stalls. ' * 9},MQ-1\n" * 1000 + "Café stalls,MQ-2\n"
+    assert read("a.csv", content.encode("cp1252"))[0][-1].title == "Café stalls"
+
+
+@pytest.mark.parametrize(
+    ("keep", "origin"), [(True, "https://bugs.example.org"), (False, "https://jira.example.org")]
+)
+def test_a_file_from_another_tracker_than_the_one_given_says_where_it_went(keep, origin):
+    [bug, _], [warning] = read("a.xml", BUGZILLA_XML, origin="https://jira.example.org", keep_own_origin=keep)
+    assert (bug.origin, warning.kind) == (origin, RefusalKind.WARNING)
+    assert warning.cause.endswith(f"filed under {origin}")
 
 
 def test_a_refusal_cannot_send_control_codes_to_a_terminal():

@@ -269,3 +269,150 @@ def test_damaged_text_gives_one_named_document_or_one_refusal(text, data):
 
 def test_a_jira_page_survives_the_dashes_of_a_word_processor():
     assert read_one("a.txt", JIRA_PAGE.replace(" - ", " – ")) == read_one("a.txt", JIRA_PAGE)
+
+
+COPIED_BUG = """\
+Bugzilla – Bug 31\tQueue stalls\tLast modified: 2025-03-15 10:00:00 UTC
+Bug 31 - Queue stalls{edit}
+Status:\tRESOLVED FIXED{edit}
+Product:\t
+Broker
+Component:\tLog (show other bugs)
+Assignee:\tuser-2{edit}
+{notes}
+{buttons}Descriptionuser-1 2025-03-14 06:30:00 PDT
+It stalls.
+[+]Comment 1Comment hidden (spam)
+{buttons}Comment 2user-2 2025-03-15 10:00:00 UTC
+Old segments.
+{ending}Format For Printing  - XML  - Clone This Bug  - Top of page
+"""
+LOGGED_OUT = {
+    "edit": "",
+    "buttons": "",
+    "ending": "",
+    "notes": "Note\nYou need to log in before you can comment.",
+}
+LOGGED_IN = {
+    "edit": " (edit)",
+    "buttons": "[tag] [reply] [−] ",
+    "ending": "Add Comment\nCollapse All Comments\n",
+    "notes": "Additional Comments:\nOnly users in all of the selected groups can view this bug:\n Staff",
+}
+
+
+@pytest.mark.parametrize("viewer", [LOGGED_OUT, LOGGED_IN], ids=["logged out", "logged in"])
+def test_a_bug_copied_from_a_browser_has_its_comments(viewer):
+    bug = read_one("a.txt", COPIED_BUG.format(**viewer))
+    assert (bug.title, bug.status, bug.assignee, bug.tags) == (
+        "Queue stalls",
+        Status.FIXED,
+        "user-2",
+        ("Log",),
+    )
+    assert [(entry.author, entry.text) for entry in bug.entries] == [
+        ("user-1", "It stalls."),
+        ("user-2", "Old segments."),
+    ]
+    assert not bug.restricted
+
+
+def test_an_insiders_copy_goes_in_without_its_comments_and_says_so():
+    [bug], [refusal] = read("a.txt", COPIED_BUG.format(**LOGGED_IN | {"buttons": "[reply] [−] Private"}))
+    assert (bug.key, bug.entries, refusal.kind) == ("31", (), "invalid")
+    assert "which are private" in refusal.cause
+
+
+def test_a_copied_bug_that_is_in_a_group_is_restricted():
+    notes = f"{LOGGED_IN['notes']}\nUsers in the roles selected below can always view this bug:\n Reporter"
+    assert read_one("a.txt", COPIED_BUG.format(**LOGGED_IN | {"notes": notes})).restricted
+
+
+def test_bugzillas_mail_shows_a_private_comment_and_a_new_group():
+    private = BUGZILLA_MAIL.replace("--- Comment", "Comment #1 is private\n\n--- Comment")
+    assert read_one("a.txt", private).entries[0].private
+    assert read_one(
+        "a.txt", BUGZILLA_MAIL.replace("    Status|NEW     |RESOLVED", "Group| |staff")
+    ).restricted
+
+
+COPIED_TASK = """\
+Phorge
+Search
+Create Task ManiphestT12
+Queue stalls
+Resolved
+{policy}
+Edit Task
+Assigned To
+user-2
+Authored By
+user-1
+Description\t
+It stalls.
+Related Objects\t
+Mentioned InT7: Disks
+user-1 created this task.Fri, Mar 14, 1:30 PM
+user-1 added a project: Broker.
+user-2 closed this task as Resolved.Sat, Mar 15, 10:00 AM
+Old segments.
+
+Your browser timezone setting differs from the timezone setting in your profile, click to reconcile.
+"""
+
+
+@pytest.mark.parametrize(
+    ("policy", "restricted"),
+    [("All Users", False), ("Public", False), ("Custom Policy", True), ("Staff", True)],
+)
+def test_a_task_copied_from_phorge_has_its_title_comments_and_policy(policy, restricted):
+    task = read_one("a.txt", COPIED_TASK.format(policy=policy))
+    assert (task.key, task.title, task.status, task.restricted) == (
+        "T12",
+        "Queue stalls",
+        Status.FIXED,
+        restricted,
+    )
+    assert texts(task) == ["It stalls.", "Old segments."]
+
+
+def test_the_policy_may_share_a_line_with_the_status():
+    assert not read_one("a.txt", PHABRICATOR_PAGE).restricted
+    assert read_one("a.txt", PHABRICATOR_PAGE.replace("Public", "Custom Policy")).restricted
+
+
+@pytest.mark.parametrize(("stamps", "restricted"), [("space(S1)", False), ("", False), ("space(S4)", True)])
+def test_a_mail_about_a_task_in_another_space_is_restricted(stamps, restricted):
+    message = mail("T12: Stalls", PHABRICATOR_MAIL, X_Phabricator_Stamps=f"monogram(T12) {stamps}")
+    assert read_one("a.eml", bytes(message)).restricted is restricted
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [("T12: Stalls", PHABRICATOR_MAIL), ("(MQ-1) Stalls", JIRA_MAIL.replace("focusedCommentId=71", ""))],
+    ids=["phabricator", "jira"],
+)
+def test_two_mails_of_one_author_and_minute_are_two_comments(subject, body):
+    first, second = (
+        read_one("a.eml", bytes(mail(subject, text))) for text in (body, body.replace("Old", "New"))
+    )
+    assert first.entries[-1].native_id != second.entries[-1].native_id
+
+
+def test_a_jira_page_shows_a_restricted_comment_and_a_root_cause():
+    page = JIRA_PAGE.replace("- edited", "- Restricted to Staff").replace(
+        "• Type: Bug", "• Root cause: No pruning"
+    )
+    assert [(entry.title, entry.text, entry.private) for entry in read_one("a.txt", page).entries] == [
+        ("", "It stalls.", False),
+        ("Root cause", "No pruning", False),
+        ("", "Old segments.", True),
+    ]
+
+
+def test_a_mail_keeps_its_own_encoding_and_its_attached_log():
+    message = mail("Очередь стоит", "")
+    message.set_content("Диск заполнен, брокер остановлен.", charset="koi8-r", cte="8bit")
+    message.add_attachment(b"ENOSPC", "application", "octet-stream", filename="broker.log")
+    thread = read_one("a.eml", bytes(message))
+    assert (thread.title, texts(thread)) == ("Очередь стоит", ["Диск заполнен, брокер остановлен.", "ENOSPC"])

@@ -9,7 +9,7 @@ from incidents.models import Incident
 from ingest.files import forms, uploads
 from ingest.files.models import Upload, UploadChunk
 from ingest.files.tasks import LOST_AFTER, sweep_uploads
-from tests.support.exports import JIRA_CSV, json_lines
+from tests.support.exports import BUGZILLA_XML, JIRA_CSV, json_lines
 
 
 def post(client, files, **fields):
@@ -91,3 +91,63 @@ def test_the_form_explains_what_is_wrong(admin, monkeypatch):
 
 def test_only_admins_may_upload(editor):
     assert post(editor, {"a.md": b"Prune."}).status_code == 403
+
+
+@pytest.fixture
+def send(admin):
+    """Uploads and imports one file, and returns the page."""
+
+    def sent(name, text, **fields):
+        post(admin, {name: text.encode()}, **fields)
+        while uploads.import_next_step(Upload.objects.first().pk):
+            pass
+        return admin.get("/upload").text
+
+    return sent
+
+
+def test_two_readmes_are_both_kept_and_an_edit_replaces_only_its_own(send):
+    send("README.md", "Prune the old segments of the broker.")
+    send("README.md", "Fail over to the second database.")
+    send("README.md", "Prune the old segments of the broker. Then restart.")
+
+    assert {incident.entries.get().text for incident in Incident.objects.all()} == {
+        "Prune the old segments of the broker. Then restart.",
+        "Fail over to the second database.",
+    }
+
+
+def test_one_upload_is_removed_by_itself_and_can_come_again(send, admin, editor):
+    send("a.md", "Prune.")
+    page = send("b.md", "Restart.")
+    address = f"/upload/{Upload.objects.first().pk}/remove"
+    assert address in page
+    assert editor.post(address).status_code == 403
+
+    assert "Removed b.md and its 1 incident." in admin.post(address, follow=True).text
+    assert admin.post(address).status_code == 302
+    assert (Incident.objects.get().key, Upload.objects.get().name) == ("a", "a.md")
+    send("b.md", "Restart.")
+    assert Incident.objects.count() == 2
+
+
+def test_an_upload_is_listed_for_as_long_as_it_can_be_removed(send):
+    send("a.md", "Prune.")
+    send("rules.yml", "groups: []")
+    Upload.objects.update(finished=timezone.now() - timedelta(days=90))
+    sweep_uploads()
+    assert Upload.objects.get().name == "a.md"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "badge"),
+    [("a.csv", "Summary,Issue key\n", "Nothing imported"), ("a.yml", "groups: []", "Refused")],
+)
+def test_an_upload_that_brought_nothing_is_not_green(send, name, text, badge):
+    page = send(name, text)
+    assert (f">{badge}<" in page, "badge good" in page, "/remove" in page) == (True, False, False)
+
+
+def test_a_files_own_origin_wins_over_the_address_in_the_form(send):
+    assert "Imported with a warning" in send("a.xml", BUGZILLA_XML, origin="https://jira.example.org")
+    assert Incident.objects.get().url == "https://bugs.example.org/show_bug.cgi?id=31"

@@ -1,13 +1,15 @@
 import csv
 import io
+import json
 from datetime import UTC, datetime
 
 import pytest
+from openpyxl import Workbook
 
 from incidents.documents import Status
 from ingest.dates import DateOrder
 from ingest.files import RefusalKind
-from tests.support.exports import JIRA_CSV, JIRA_XML, read, read_one, texts
+from tests.support.exports import JIRA_CSV, JIRA_XML, jira_issue, read, read_one, read_path, texts
 
 
 def resaved(**dialect):
@@ -93,3 +95,70 @@ def test_xml_that_jira_capped_comes_with_a_warning():
     documents, [warning] = read("a.xml", JIRA_XML.replace('total="2"', 'total="1500"'))
     assert (len(documents), warning.kind) == (2, RefusalKind.WARNING)
     assert "2 of 1500" in warning.cause
+
+
+FIELDS = [
+    ("Root cause", "Old segments were never pruned."),
+    ("Workaround", "Prune"),
+    ("Notes", "Seen on two brokers"),
+]
+
+
+def told(ticket):
+    return [(entry.title, entry.text) for entry in ticket.entries if entry.title]
+
+
+def test_text_fields_are_entries_under_their_names_by_every_route():
+    headings = ",".join(f"Custom field ({name})" for name, _ in FIELDS)
+    row = ",".join(text for _, text in FIELDS)
+    table = f"Summary,Issue key,Project name,Custom field (Rank),{headings}\nStall,MQ-1,The big broker,0|i0007:,{row}\n"
+    fields = "".join(
+        f"<customfield><customfieldname>{name}</customfieldname><customfieldvalues>"
+        f"<customfieldvalue>&lt;p>{text}&lt;/p></customfieldvalue></customfieldvalues></customfield>"
+        for name, text in FIELDS
+    )
+    feed = f"<rss><item><key>MQ-1</key><summary>Stall</summary><customfields>{fields}</customfields></item></rss>"
+    page = {
+        "issues": [jira_issue(**{f"customfield_{index}": text for index, (_, text) in enumerate(FIELDS)})],
+        "names": {f"customfield_{index}": name for index, (name, _) in enumerate(FIELDS)},
+    }
+    copies = [read_one("a.csv", table), read_one("a.xml", feed), read_one("a.json", json.dumps(page))]
+
+    assert [told(copy) for copy in copies] == [FIELDS] * 3
+    assert len({tuple(entry.native_id for entry in copy.entries) for copy in copies}) == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Zusammenfassung,Vorgangsschlüssel,Vorgangstyp,Status,Bearbeiter,Erstellt,Statuskategorie\n"
+        "Stall,MQ-1,Story,Ausgerollt,user-1,14/Dez/25 2:05 PM,Fertig\n",
+        "Résumé,Clé de ticket,Type de ticket,État,Personne assignée,Création,Catégorie d’état\n"
+        "Stall,MQ-1,Récit,Livré,user-1,14/déc./25 2:05 PM,Terminé\n",
+        "Resumen,Clave de incidencia,Tipo de Incidencia,Estado,Persona asignada,Creada\n"
+        "Stall,MQ-1,Historia,Finalizada,user-1,14/dic/25 2:05 p. m.\n",
+        "Resumo,Chave da item,Tipo de item,Status,Responsável,Criado,Categoria do status\n"
+        "Stall,MQ-1,História,Entregue,user-1,14/dez/25 2:05 PM,Itens concluídos\n",
+    ],
+    ids=["de", "fr", "es", "pt"],
+)
+def test_a_translated_export_reads_as_the_english_one(content):
+    english = "Summary,Issue key,Issue Type,Status,Assignee,Created\nStall,MQ-1,Story,Done,user-1,14/Dec/25 2:05 PM\n"
+    assert read_one("a.csv", content) == read_one("a.csv", english)
+
+
+def test_every_sheet_of_a_workbook_reads_like_its_csv(tmp_path):
+    header, *rows = csv.reader(io.StringIO(JIRA_CSV))
+    rows[0][2], rows[0][5] = 501, datetime.fromisoformat("2025-03-14 14:05")
+    workbook = Workbook()
+    workbook.active.append(["Made for the weekly review"])
+    for row in rows:
+        sheet = workbook.create_sheet()
+        for cells in (["Bugs"], [], header, row):
+            sheet.append(cells)
+    sheet.append([None, "MQ-3"])
+    workbook.save(tmp_path / "a.xlsx")
+
+    documents, [refusal] = read_path(tmp_path / "a.xlsx")
+    assert documents == read("a.csv", JIRA_CSV)[0]
+    assert (refusal.line, refusal.cause) == (5, "the row has no summary")
