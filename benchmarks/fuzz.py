@@ -27,10 +27,12 @@ with atheris.instrument_imports(include=["incidents", "ingest"]):
     from incidents.analysis.redaction import redact
     from incidents.analysis.signatures import extract_signatures
     from incidents.documents import Document, DocumentEntry, EntryKind
-    from ingest.files import read_documents
+    from ingest.exports.refusals import FAULT
+    from ingest.files import Refusal, read_documents
     from ingest.markup import adf, html, jira_wiki, markdown, plain, remarkup
     from ingest.records import InvalidRecord
 
+SAMPLES = Path(__file__).resolve().parent.parent / "tests/ingest/files/documents"
 STRETCHED_BYTES = (100, 400, 1600, 6400, 25_600)
 # Below this, CPU time is too coarse to compare.
 NOTICEABLE_SECONDS = 0.03
@@ -54,7 +56,11 @@ def _of_text(parse: Callable[[str], object]) -> Parser:
 def _of_file(name: str) -> Parser:
     def parse(data: bytes) -> object:
         Path(name).write_bytes(data)
-        return list(read_documents(Path(name), "https://tracker.example.org"))
+        items = list(read_documents(Path(name), "https://tracker.example.org"))
+        # A crash in a reader comes back as a refusal, so that an import goes on.
+        if any(isinstance(item, Refusal) and item.cause.startswith(FAULT) for item in items):
+            raise RuntimeError(items)
+        return items
 
     return parse
 
@@ -82,6 +88,10 @@ TARGETS = {
     "adf": Target(_adf, (seeds.ADF,)),
     "exports": Target(_of_file("export"), seeds.EXPORTS),
     "runbooks": Target(_of_file("runbook.md"), (seeds.MARKDOWN,)),
+    **{
+        f"{suffix}-files": Target(_of_file(f"runbook.{suffix}"), ((SAMPLES / f"QueueStalled.{suffix}").read_text(),))
+        for suffix in ("rst", "adoc", "html")
+    },
     "logs": Target(_of_text(lambda text: extract_signatures(redact(text))), seeds.LOGS),
     "threads": Target(_of_text(_thread), (seeds.THREAD, *seeds.LOGS)),
 }

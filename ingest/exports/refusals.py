@@ -6,12 +6,13 @@ from incidents.documents import Document
 MEGABYTE = 1024 * 1024
 MAX_RECORD = 32 * MEGABYTE  # characters in one ticket
 TOO_LARGE = f"one record is larger than {MAX_RECORD // MEGABYTE} MB"
+FAULT = "Seenbefore failed on it"
 CUT_SHORT = "the file is cut short; export or copy it again"
 
 
 def describe_fault(error: Exception) -> str:
     """Without the error's own words, which may quote text that is not masked yet."""
-    return f"Seenbefore failed on it ({type(error).__name__}); the log has the traceback"
+    return f"{FAULT} ({type(error).__name__}); the log has the traceback"
 
 
 class RefusalKind(StrEnum):

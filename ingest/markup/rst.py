@@ -49,6 +49,8 @@ def to_entry_text(text: str) -> str:
             )
         for image in list(tree.findall(nodes.image)):  # the writer would open its file to embed it
             image.parent.remove(image)
+        for literal in tree.findall(nodes.literal):
+            literal["classes"].append("code")  # or the writer makes it a mere <span>
         writer = Writer()
         publish_from_doctree(tree, writer=writer, settings_overrides=SETTINGS)
     except RecursionError as error:

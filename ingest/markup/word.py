@@ -12,6 +12,7 @@ STYLES = """
 p[style-name='Title'] => h1:fresh
 p[style-name='Code'] => pre:separator('\\n')
 p[style-name^='toc '] => !
+r[style-name='Code'] => code
 """
 CODE_STYLE = re.compile(r"\bcode|preformatted|console|verbatim|listing", re.IGNORECASE)
 MONOSPACE_FONT = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|code", re.IGNORECASE)
@@ -26,16 +27,21 @@ def to_html(file: BinaryIO) -> str:
             include_embedded_style_map=False,
             external_file_access=False,
             convert_image=lambda image: [],
-            transform_document=transforms.paragraph(_with_code_style),
+            transform_document=transforms.paragraph(_with_code_styles),
         )
     except Exception as error:  # mammoth has no errors of its own
         raise InvalidRecord(f"the Word file is damaged ({str(error)[:100]})") from error
     return str(result.value)
 
 
-def _with_code_style(paragraph: Any) -> Any:
+def _with_code_styles(paragraph: Any) -> Any:
     """Few authors have a style for code. They set its font."""
-    fonts = [run.font or "" for run in transforms.get_descendants_of_type(paragraph, documents.Run)]
-    if CODE_STYLE.search(paragraph.style_name or "") or (fonts and all(map(MONOSPACE_FONT.search, fonts))):
+    runs = transforms.get_descendants_of_type(paragraph, documents.Run)
+    if CODE_STYLE.search(paragraph.style_name or "") or (runs and all(map(_is_code, runs))):
         return paragraph.copy(style_id="Code", style_name="Code")
-    return paragraph
+    mark = transforms.run(lambda run: run.copy(style_id="Code", style_name="Code") if _is_code(run) else run)
+    return mark(paragraph)
+
+
+def _is_code(run: Any) -> bool:
+    return bool(MONOSPACE_FONT.search(run.font or "") or CODE_STYLE.search(run.style_name or ""))

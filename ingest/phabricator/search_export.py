@@ -92,7 +92,9 @@ def _from_line(table: Table, line: str) -> Document:
             present = bool(given and re.match(OPTIONAL_CELLS.get(heading, ""), given[0]))
         cells.append(_unescaped(given.pop(0)) if present and given else "")
     row = Row(table, cells)
-    if given or not re.match(ISO_DATE, row.word("updated")):
+    if given or not (
+        row.word("uri").endswith(row.word("monogram")) and re.match(ISO_DATE, row.word("updated"))
+    ):
         raise InvalidRecord("the text form leaves out empty cells, and these cannot be placed; export as CSV")
     return from_row(row)
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from incidents.documents import Document
 from ingest.exports.export import Options
+from ingest.exports.refusals import FAULT
 from ingest.files.reader import find_exports, read_export
 
 JIRA_CSV = """\
@@ -96,7 +97,7 @@ def read_path(path, **options):
     """The documents and the refusals."""
     items = [item for export in find_exports(path, Options(**options)) for item in read_export(export)]
     # Such a refusal keeps an import going, and would hide a bug from the tests.
-    assert not any("Seenbefore failed" in getattr(item, "cause", "") for item in items)
+    assert not any(FAULT in getattr(item, "cause", "") for item in items)
     documents = [item for item in items if isinstance(item, Document)]
     return documents, [item for item in items if not isinstance(item, Document)]
 

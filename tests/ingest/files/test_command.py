@@ -60,7 +60,7 @@ def test_a_bad_option_is_explained(option, tmp_path):
 
 @pytest.mark.parametrize(
     "stage",
-    ["ingest.files.own_format.ticket_type", "incidents.analysis.pipeline.analyse"],
+    ["ingest.files.own_format.ticket_type", "incidents.storage.writing.analyse_all"],
     ids=["read", "analysed"],
 )
 def test_a_ticket_that_raises_is_reported_and_the_rest_go_in(stage, tmp_path):
@@ -70,7 +70,7 @@ def test_a_ticket_that_raises_is_reported_and_the_rest_go_in(stage, tmp_path):
     out, errors = StringIO(), StringIO()
 
     def failing(item, *rest, **options):
-        return 1 / 0 if getattr(item, "key", item).lower() == "bad" else works(item, *rest, **options)
+        return 1 / 0 if "bad" in str(item).lower() else works(item, *rest, **options)
 
     with patch(stage, failing), pytest.raises(CommandError):
         call_command("ingest", str(path), stdout=out, stderr=errors)

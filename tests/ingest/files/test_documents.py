@@ -65,7 +65,7 @@ def test_every_format_keeps_title_sections_and_code(path):
         "Consumers get no messages.",
         "The broker logs this:\n\n```\nERROR segment roll failed: <ENOSPC>\n  at Log.roll(Log.java:41)\n```",
     ]
-    assert texts(runbook)[2].replace("`", "") == "Restart it with broker restart."
+    assert texts(runbook)[2] == "Restart it with `broker restart`."
 
 
 def test_a_pages_sections_link_to_its_own_anchors():
