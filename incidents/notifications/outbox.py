@@ -26,9 +26,10 @@ COLLECTING_TIME = timedelta(seconds=10)
 
 def alerts_with_news() -> AlertQuerySet:
     """Without those whose answer may yet improve by their own logs, or by those of a like alert."""
-    awaited = Alert.objects.collecting().values("likeness")
+    collecting = Alert.objects.collecting()
+    awaits_logs = Q(likeness__in=collecting.values("likeness")) | Q(sample__in=collecting)
     return Alert.objects.exclude(news="").exclude(
-        likeness__in=awaited, matched_at__gt=timezone.now() - COLLECTING_TIME
+        awaits_logs, matched_at__gt=timezone.now() - COLLECTING_TIME
     )
 
 
@@ -46,8 +47,8 @@ def plan_deliveries() -> bool:
             .prefetch_related("match")[:STEP_SIZE]
         )
         heeded = [alert for alert in alerts if alert.is_firing and not alert.ignored]
-        # The best answer first, so that it can stand for the lesser ones of like alerts.
-        heeded.sort(key=lambda alert: -alert.match.strength if alert.match else 0)
+        # Samples and better answers first, so that they can speak for like alerts.
+        heeded.sort(key=lambda alert: (bool(alert.sample_id), -alert.match.strength if alert.match else 0))
         for destination in destinations:
             plan = _Plan(destination, timezone.now())
             for alert in filter(destination.wants, heeded):
@@ -106,20 +107,15 @@ class _Plan:
 
     def cover(self, alert: Alert, match: Match) -> None:
         group = group_digest(alert)
-        said = next((delivery for delivery in self.recent if self._says(delivery, group, match)), None)
+        said = next((d for d in self.recent if _says(d, group, match) or self._outdoes(d, alert)), None)
         self.joined[said or self._overflow() or self._announce(alert, group, match)].append(alert)
 
-    def _says(self, delivery: Delivery, group: str, match: Match) -> bool:
-        is_alike = delivery.likeness == match.likeness
-        if delivery.group != group and not is_alike:
+    def _outdoes(self, delivery: Delivery, alert: Alert) -> bool:
+        """In a storm only a few alerts get their logs read, and the others have less to go on."""
+        if delivery.likeness != alert.likeness or delivery.created <= self.now - LIMIT_PERIOD:
             return False
-        # In a storm only a few alerts get their logs collected, and the others have lesser answers.
-        is_lesser = VERDICT_RANKS[match.verdict] < VERDICT_RANKS.get(delivery.verdict, 0)
-        if is_alike and is_lesser and delivery.created > self.now - LIMIT_PERIOD:
-            return True
-        if match.problem_id is None:
-            return delivery.verdict == match.verdict and delivery.alert_name == match.alert_name
-        return delivery.problem_id == match.problem_id and delivery.strength >= match.strength
+        said, own = VERDICT_RANKS.get(delivery.verdict, 0), VERDICT_RANKS[alert.verdict]
+        return said > own or (said == own and alert.sample_id is not None)
 
     def _overflow(self) -> Delivery | None:
         """Past the limit, one notice stands for all further answers."""
@@ -159,3 +155,11 @@ class _Plan:
             delivery.alert_count += len(alerts)
             delivery.last_joined = self.now
             delivery.save(update_fields=["alert_count", "last_joined"])
+
+
+def _says(delivery: Delivery, group: str, match: Match) -> bool:
+    if delivery.group != group and delivery.likeness != match.likeness:
+        return False
+    if match.problem_id is None:
+        return delivery.verdict == match.verdict and delivery.alert_name == match.alert_name
+    return delivery.problem_id == match.problem_id and delivery.strength >= match.strength

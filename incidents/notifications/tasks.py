@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.dispatch import receiver
 
-from incidents.alerts.answering import alerts_answered
+from incidents.alerts.answers import alerts_answered
 from incidents.notifications.dispatch import dispatch
 from seenbefore.base.queueing import enqueue
 

@@ -14,8 +14,7 @@ from django.urls import reverse
 
 from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
-from incidents.lessons.errors import InvalidLesson
-from incidents.lessons.models import LessonKind
+from incidents.lessons.models import InvalidLesson, LessonKind
 from incidents.matching.matcher import match
 from incidents.models import Problem
 from incidents.notifications.content import alert_message, text_message

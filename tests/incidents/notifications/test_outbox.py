@@ -138,6 +138,7 @@ def collecting(*siblings):
     fire(*(incoming("ExporterSlow", "Scrapes take long.", instance=host) for host in (*siblings, "node-1")))
     sample = Alert.objects.filter(labels__instance="node-1")
     sample.update(collection=Collection.READING)
+    Alert.objects.filter(labels__instance__in=siblings).update(sample=sample.get())
     return sample
 
 
