@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("cases", type=Path, help="the folder of public case sets")
     parser.add_argument("--only", choices=MODELS, help="refit one model")
     options = parser.parse_args()
-    for needed in ("apache/queries.jsonl", "threads/queries.jsonl"):
+    for needed in ("apache/queries.jsonl", "cloud/queries.jsonl", "threads/queries.jsonl"):
         if not (options.cases / needed).is_file():
             parser.error(f"{options.cases} has no {needed}")
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 from incidents.analysis.lines import unwrap
 from incidents.analysis.lines.prefixes import program_of
+from incidents.analysis.lines.wording import reads_as_prose, reads_as_title
 from incidents.analysis.signatures import named_failures
 from incidents.analysis.signatures.templates import clauses, template
 
@@ -79,14 +81,15 @@ class _Line:
     is_calm: bool  # logged as information
 
 
-@dataclass(slots=True)
+@dataclass
 class Log:
     text: str
     errors: list[LoggedError] = field(default_factory=list)
     length: int = 0  # in lines
     logged: int = 0  # how many of them have a logger's prefix
+    is_report: bool = False  # a person wrote a title or sentences around it
 
-    @property
+    @cached_property
     def faults(self) -> list[Fault]:
         """That which is new, severe and last comes first."""
         groups: list[tuple[bool, list[LoggedError]]] = []
@@ -102,6 +105,10 @@ class Log:
 
     def text_of(self, errors: list[LoggedError]) -> str:
         return "\n".join(self.text[error.start : error.end] for error in errors)
+
+    def text_without(self, errors: list[LoggedError]) -> str:
+        starts, ends = [0, *(error.end for error in errors)], [*(error.start for error in errors), None]
+        return "".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
     def _fault(self, is_chronic: bool, errors: list[LoggedError]) -> Fault:
         severity = max(error.severity + error.is_named for error in errors)
@@ -150,6 +157,10 @@ def _errors(log: Log) -> Iterator[tuple[tuple[str, ...], LoggedError]]:
         line = classify(found[0])
         log.length += 1
         log.logged += bool(line.program)
+        if not line.program and line.severity is None and not line.is_frame and not error:
+            log.is_report |= reads_as_prose(found[0]) or (not number and reads_as_title(found[0]))
+        elif number == 0 and not line.program:
+            log.is_report = reads_as_title(found[0]) and not line.is_frame
         same_voice = error is not None and line.program in ("", error.program)
         # Python prints a frame, its source, and after the last of them the exception.
         is_python = in_traceback and followers < 2 and not line.template.startswith("Traceback")

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 
+from incidents.analysis.lines import LogLine, unwrap
 from incidents.analysis.logs import Log, read_log
 from incidents.analysis.redaction import has_nothing_to_mask, redact
-from incidents.analysis.signatures import extract_signatures
+from incidents.analysis.signatures import signatures_in
 from incidents.analysis.signatures.model import Sighting
 from incidents.analysis.subject import BOOKKEEPING_LABELS, Subject, subject_of
 
@@ -30,6 +31,7 @@ class Query:
     labels: Mapping[str, str] = field(default_factory=dict)
     runbook_url: str = ""
     output: str = ""  # the end of an alert's `text`: what was pasted or collected for it
+    background: str = ""  # what came with `text`: it can count for a ticket, and never against one
 
     @classmethod
     def from_text(cls, text: str) -> "Query":
@@ -64,6 +66,10 @@ class Query:
         return bool(self.labels)
 
     @property
+    def is_bare_alert(self) -> bool:
+        return self.is_alert and not self.output
+
+    @property
     def alert_name(self) -> str:
         return self.labels.get("alertname", "")
 
@@ -88,9 +94,13 @@ class Query:
         )
 
     @cached_property
+    def lines(self) -> list[LogLine]:
+        return unwrap(self.unquoted)
+
+    @cached_property
     def sightings(self) -> list[Sighting]:
         """Their spans point into `text`."""
-        return extract_signatures(self.unquoted)
+        return signatures_in(self.lines)
 
     @property
     def has_telling_evidence(self) -> bool:

@@ -1,55 +1,74 @@
 """Why a contender matched and what speaks against it, in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from incidents.analysis.signatures.model import Grade, Signature
 from incidents.analysis.terms import TOKEN, as_terms, positions, text_terms, token_terms
-from incidents.matching.answer import Evidence, EvidenceKind
+from incidents.matching.answer import Evidence, EvidenceKind, Verdict
+from incidents.matching.faults import Decision
 from incidents.matching.features import Overlap
-from incidents.matching.ranking import Ranking, agreeing_places
+from incidents.matching.query_terms import Part
+from incidents.matching.verdict import MAX_RIVALS, Judgement
 from incidents.models import Incident, Occurrence
 
 MAX_PER_KIND = 3
-MAX_WORDS = 8
-MAX_TOKENS_READ = 3000
-MIN_WORD_RARITY = 0.3
-GENERIC_PLACES = ("node", "host", "server", "ip", "localhost", "default")
+MAX_DECIDING_LINES = 3
+MAX_WORDS = 6
+MAX_TOKENS_READ = 1000
+# Commoner words and names persuade nobody.
+MIN_RARITY = 0.5
+GENERIC_PLACES = ("node", "host", "server", "worker", "master", "ip", "localhost", "default", "prod", "app")
 
 
-def explain(ranking: Ranking, limit: int, rivals: Sequence[int]) -> list[list[Evidence]]:
-    """The evidence for each of the first contenders, in two queries."""
-    overlap, contenders = ranking.comparison.overlap, ranking.contenders
-    own = _signatures_by_problem([contender.problem_id for contender in contenders[: max(limit, 5)]])
-    ids = {
-        pk
-        for contender in contenders[: max(limit, 5)]
-        for pk in (contender.incident_id, contender.original_id)
-    }
-    keys = defaultdict(str, Incident.objects.filter(pk__in=ids).values_list("pk", "key"))
-    words = _query_words(overlap)
+def explain(judgement: Judgement, limit: int, with_cause: Mapping[int, Incident]) -> list[list[Evidence]]:
+    """The evidence for each of the first contenders. `with_cause` holds those that state a cause, by id."""
+    ranking, rivals = judgement.ranking, judgement.rivals
+    overlap, contenders = ranking.overlap, ranking.contenders
+    own = _signatures_by_problem([contender.problem_id for contender in contenders[: max(limit, MAX_RIVALS)]])
+    duplicates = [c.incident_id for c in contenders[:limit] if c.incident_id != c.original_id]
+    keys = {incident.pk: incident.cited_key for incident in Incident.objects.filter(pk__in=duplicates)}
+    words, places = _telling_words(overlap), _telling_places(overlap)
     explained = []
     for place, (row, contender) in enumerate(zip(ranking.rows[:limit], contenders, strict=False)):
-        evidence = [*_shared(overlap, row), *_same_place(overlap, row), *_shared_words(overlap, row, words)]
-        if contender.original_id != contender.incident_id:
-            evidence.append(
-                Evidence(EvidenceKind.DUPLICATE, f"Found through its duplicate {keys[contender.incident_id]}")
-            )
+        evidence = list(_shared(overlap, row))
+        evidence += [found for terms, found in places if overlap.anywhere[row, terms].all()]
+        evidence += _shared_words(overlap, row, words, said=" ".join(found.text for found in evidence))
+        if key := keys.get(contender.incident_id):
+            evidence.append(Evidence(EvidenceKind.DUPLICATE, f"Found through its duplicate {key}"))
         elif contender.unanswered:
             evidence.append(
                 Evidence(EvidenceKind.TRACKED, "Already tracked: a bot filed it, and nobody has answered")
             )
-        if place == 0:
-            agreeing = (keys[contenders[other].original_id] for other in agreeing_places(ranking))
-            evidence += [
-                Evidence(EvidenceKind.AGREEMENT, f"{key} gives a like cause and fix") for key in agreeing
-            ]
+        if place == 0 and contender.original_id in with_cause:
+            for other in ranking.agreeing:
+                if agreeing := with_cause.get(contenders[other].original_id):
+                    evidence.append(
+                        Evidence(EvidenceKind.AGREEMENT, f"{agreeing.cited_key} gives a like cause")
+                    )
         evidence += _against(overlap, row, own[contender.problem_id])
         if place in rivals:
             others = {s for other in rivals if other != place for s in own[contenders[other].problem_id]}
             evidence += _tells_apart(own[contender.problem_id], others | set(overlap.asked.signatures))
         explained.append(evidence)
     return explained
+
+
+def deciding_lines(decision: Decision) -> tuple[str, ...]:
+    """The errors that the leader shares most of. Without a leader worth reading, the worst error."""
+    judgement, faults = decision.judgement, decision.faults
+    if not judgement or judgement.verdict is Verdict.NEW:
+        return tuple(fault.line for fault in faults[:1])
+    overlap, row = judgement.ranking.overlap, judgement.ranking.rows[0]
+    held = overlap.anywhere[row] * overlap.asked.weights
+    shared = {}
+    for error in (error for fault in faults for error in fault.errors):
+        places, found = positions(overlap.asked.terms, np.unique(text_terms(error.line)))
+        shared[error.line] = held[places[found]].sum() + error.is_named
+    best = sorted(shared, key=lambda line: -shared[line])[:MAX_DECIDING_LINES]
+    return tuple(line for line in best if shared[line] >= shared[best[0]] / 2)
 
 
 def _signatures_by_problem(problem_ids: list[int]) -> dict[int, list[Signature]]:
@@ -76,41 +95,46 @@ def _shared(overlap: Overlap, row: int) -> Iterator[Evidence]:
         yield Evidence(EvidenceKind.ALERT, f"It names the alert {signature.symptom}", signature.fingerprint)
 
 
-def _same_place(overlap: Overlap, row: int) -> Iterator[Evidence]:
-    subject = overlap.asked.query.subject
+def _telling_places(overlap: Overlap) -> list[tuple[list[int], Evidence]]:
+    """What it says when a ticket holds all the terms at these places."""
+    asked, subject = overlap.asked, overlap.asked.query.subject
     names = {
         "workload": subject.workload or subject.container,
         "host family": subject.host_family,
         "cluster": subject.cluster,
     }
-    profile = overlap.contenders[row].profile
+    telling = []
     for what, name in names.items():
-        terms = text_terms(name)
-        if name not in GENERIC_PLACES and len(terms) and positions(profile.terms, terms)[1].all():
-            yield Evidence(EvidenceKind.PLACE, f"It mentions the {what} {name}")
+        places, found = positions(asked.terms, text_terms(name))
+        if name not in GENERIC_PLACES and found.all() and (asked.rarity[places] >= MIN_RARITY).any():
+            telling.append((places.tolist(), Evidence(EvidenceKind.PLACE, f"It mentions the {what} {name}")))
+    return telling
 
 
-def _query_words(overlap: Overlap) -> dict[int, str]:
-    """The query's words as it spells them, by their place among its terms, rarest first."""
+def _telling_words(overlap: Overlap) -> dict[int, str]:
+    """The query's rare words as it spells them, by their place among its terms, the most telling first."""
     asked = overlap.asked
     spellings: dict[int, str] = {}
-    for token in TOKEN.findall(asked.query.text)[:MAX_TOKENS_READ]:
+    for token in TOKEN.findall(" ".join(line.text for line in asked.query.lines))[:MAX_TOKENS_READ]:
         words, wholes = token_terms(token)
-        if terms := wholes[-1:] or words[:1]:
+        if len(token) > 2 and not token.isdigit() and (terms := wholes[-1:] or words[:1]):
             spellings.setdefault(terms[0], ".".join(token.split(".")[-2:]))
     places, found = positions(asked.terms, as_terms(spellings))
+    is_telling = (asked.rarity >= MIN_RARITY) & ~asked.parts[:, [Part.PLACE, Part.BACKGROUND]].any(axis=1)
+    # Outside the errors, a name is a frame that any trace of that program has.
+    is_telling &= asked.parts[:, [Part.HEAD, Part.ERRORS, Part.PROSE]].any(axis=1) | (not asked.signatures)
     by_place = {
         int(place): word
         for place, is_term, word in zip(places, found, spellings.values(), strict=True)
-        if is_term
+        if is_term and is_telling[place]
     }
     emphasis = asked.emphasis
-    telling = (place for place in by_place if asked.rarity[place] >= MIN_WORD_RARITY)
-    return {place: by_place[place] for place in sorted(telling, key=lambda place: -emphasis[place])}
+    return {place: by_place[place] for place in sorted(by_place, key=lambda place: -emphasis[place])}
 
 
-def _shared_words(overlap: Overlap, row: int, words: dict[int, str]) -> Iterator[Evidence]:
-    if shared := [word for place, word in words.items() if overlap.anywhere[row, place]]:
+def _shared_words(overlap: Overlap, row: int, words: dict[int, str], said: str) -> Iterator[Evidence]:
+    held, said = overlap.anywhere[row].tolist(), said.casefold()
+    if shared := [word for place, word in words.items() if held[place] and word.casefold() not in said]:
         yield Evidence(EvidenceKind.WORDS, f"Words in common: {', '.join(shared[:MAX_WORDS])}")
 
 

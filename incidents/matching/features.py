@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from incidents.analysis.profile import Field, TermProfile, detailed_term, signature_term
 from incidents.analysis.signatures.model import Grade
+from incidents.analysis.statistics import TermStatistics
 from incidents.analysis.terms import TermClass, Terms, as_terms, class_of, positions
 from incidents.documents import Status, TicketType
-from incidents.matching.query_terms import Floats, Part, QueryTerms, Rarity
+from incidents.matching.query_terms import Floats, Mask, Part, QueryTerms, rarity
 from incidents.matching.retrieval import Contender
 
 Rows = NDArray[np.intp]
@@ -36,9 +37,10 @@ class ProfileStack:
         """The number of the profile that each row belongs to."""
         return self.ends.searchsorted(rows, "right")
 
-    def has_terms_in(self, field: Field) -> NDArray[np.bool_]:
-        holders = self.owners(np.flatnonzero(self.counts[:, field] > 0))
-        return np.bincount(holders, minlength=len(self.ends)) > 0
+    def sizes(self, field: Field) -> Floats:
+        """How many terms each profile has there."""
+        running = np.concatenate([[0], np.cumsum(self.counts[:, field] > 0, dtype=np.int32)])
+        return np.diff(running[self.ends], prepend=0).astype(np.float32)
 
     def counts_of(self, wanted: Terms) -> NDArray[np.uint8]:
         """By profile, wanted term and field. `wanted` is sorted, and holds each term once."""
@@ -52,8 +54,6 @@ class ProfileStack:
         counts[self.owners(rows) * len(wanted) + places[found]] = self.counts.take(rows, axis=0)
         return counts.reshape(len(self.ends), len(wanted), len(Field))
 
-
-Mask = NDArray[np.bool_]
 
 DETAILS = (Grade.DIAGNOSIS, Grade.EXCEPTION)
 TELLING = (*DETAILS, Grade.CALL_PATH, Grade.MESSAGE)
@@ -80,6 +80,11 @@ class Overlap:
         # The four one-byte counts, read as one number.
         return (self.counts.view(np.uint32)[:, :, 0] > 0).astype(np.float32)
 
+    @cached_property
+    def originals(self) -> Rows:
+        """Contenders that run for one incident have one number."""
+        return np.unique([contender.original_id for contender in self.contenders], return_inverse=True)[1]
+
     def within(self, field: Field) -> Floats:
         return (self.counts[:, :, field] > 0).astype(np.float32)
 
@@ -93,7 +98,11 @@ class Overlap:
         return self.asked.rarity[self.signature_places] ** 2
 
     def graded(self, *grades: Grade) -> Mask:
-        return np.array([signature.grade in grades for signature in self.asked.signatures], np.bool_)
+        return np.array([grade in grades for grade in self._grades], np.bool_)
+
+    @cached_property
+    def _grades(self) -> list[Grade]:
+        return [signature.grade for signature in self.asked.signatures]
 
     @cached_property
     def shared(self) -> Mask:
@@ -101,16 +110,20 @@ class Overlap:
         return self.anywhere[:, self.signature_places] > 0
 
     @cached_property
+    def detailed(self) -> Mask:
+        """The contender has some detail for that signature's symptom."""
+        distinct, places = np.unique(as_terms(map(detailed_term, self.asked.signatures)), return_inverse=True)
+        detailed: Mask = self.profiles.counts_of(distinct).any(axis=2)[:, places]
+        return detailed
+
+    @cached_property
     def differing(self) -> Mask:
         """The contender has details for that signature's symptom, and none of the query's."""
-        signatures = self.asked.signatures
-        markers = as_terms(map(detailed_term, signatures))
-        distinct, places = np.unique(markers, return_inverse=True)
-        differing: Mask = self.profiles.counts_of(distinct).sum(axis=2)[:, places] > 0
-        siblings: dict[int, list[int]] = {}
-        for column, (signature, marker) in enumerate(zip(signatures, markers.tolist(), strict=True)):
+        differing = self.detailed.copy()
+        siblings: dict[tuple[str, str], list[int]] = {}
+        for column, signature in enumerate(self.asked.signatures):
             if signature.detail:
-                siblings.setdefault(marker, []).append(column)
+                siblings.setdefault((signature.kind, signature.symptom.casefold()), []).append(column)
             else:
                 differing[:, column] = False
         for columns in siblings.values():
@@ -123,10 +136,12 @@ Features = dict[str, Floats]
 # Keeps a query with one weak term from being wholly "covered" by it.
 SMOOTHING = 0.3
 FRONT_RUNNERS = 8
+USUAL_LENGTH = 400  # in terms
 
 
-def ranking_features(overlap: Overlap, rarity: Rarity) -> Features:
-    features = _coverage(overlap) | _signatures(overlap) | _own_terms(overlap, rarity) | _facts(overlap)
+def ranking_features(overlap: Overlap, statistics: TermStatistics) -> Features:
+    features = _coverage(overlap) | _messages(overlap) | _signatures(overlap)
+    features |= _own_terms(overlap, statistics) | _facts(overlap)
     features |= {
         f"{name}_against_best": (features[name] / (features[name].max() + 0.05)) ** 2
         for name in ("words", "bm25", "pairs", "words_in_findings")
@@ -141,7 +156,7 @@ def covered(present: Floats, weights: Floats) -> Floats:
 
 def clause_coverage(overlap: Overlap) -> Floats:
     """A column for each clause of the error lines."""
-    weights = overlap.asked.clauses * overlap.asked.rarity[:, None] ** 2
+    weights = overlap.asked.clauses * overlap.asked.weights[:, None]
     shares: Floats = overlap.anywhere @ weights / (weights.sum(axis=0) + 1)
     return shares
 
@@ -149,18 +164,33 @@ def clause_coverage(overlap: Overlap) -> Floats:
 def _coverage(overlap: Overlap) -> Features:
     asked = overlap.asked
     # A term that no ticket has cannot tell tickets apart. The verdict counts those instead.
-    weight = asked.rarity**2 * overlap.anywhere.any(axis=0)
+    is_held = overlap.anywhere.any(axis=0)
+    weight, around = (
+        asked.weights * is_held,
+        asked.rarity**2 * is_held * ~asked.of_class(TermClass.IDENTIFIER),
+    )
     words, names, pairs = (
         weight * asked.of_class(c) for c in (TermClass.WORD, TermClass.IDENTIFIER, TermClass.PAIR)
     )
-    head, errors, prose, place, name, signed = (asked.parts[:, part] for part in Part)
+    head, errors, prose, place, name, signed, background = (asked.parts[:, part] for part in Part)
     anywhere = overlap.anywhere
     title, description, comments, findings = (overlap.within(field) for field in Field)
     repeated = 1 + np.log(asked.counts)
     frequency = overlap.counts @ np.array([3, 1, 0.5, 0.5], np.float32)
-    length = np.array([len(contender.profile.terms) for contender in overlap.contenders], np.float32)
-    saturated = frequency / (frequency + 1.2 * (0.5 + 0.5 * length / 400)[:, None])
+    length = np.diff(overlap.profiles.ends, prepend=0).astype(np.float32)
+    saturated = frequency / (frequency + 1.2 * (0.5 + 0.5 * length / USUAL_LENGTH)[:, None])
+    # A long ticket holds common terms by chance, and rare ones hardly.
+    by_chance = np.log(length / USUAL_LENGTH)[:, None] / 10
+    surprise = anywhere * np.maximum(asked.rarity - by_chance - 0.1, 0) ** 2 * ~background
+    surprising_words, surprising_pairs = (
+        surprise @ asked.of_class(c) for c in (TermClass.WORD, TermClass.PAIR)
+    )
     return {
+        "surprising_words": surprising_words / (words.sum() + SMOOTHING),
+        "surprising_pairs": surprising_pairs / (pairs.sum() + SMOOTHING),
+        "surprise": np.log1p(surprising_words + surprising_pairs),
+        "length_by_query": np.log1p(length) / 5 * np.log1p(len(asked.terms)) / 5,
+        "description_length": np.log1p(overlap.profiles.sizes(Field.DESCRIPTION)) / 5,
         "words": covered(anywhere, words),
         "words_in_title": covered(title, words * repeated),
         "words_in_description": covered(description, words),
@@ -186,11 +216,51 @@ def _coverage(overlap: Overlap) -> Features:
         "pairs_in_description": covered(description, pairs),
         "pairs_in_findings": covered(findings, pairs),
         "identifiers": covered(anywhere, names),
-        "place": covered(anywhere, (words + pairs) * place),
-        "alert_name_words": covered(saturated, (words + pairs) * name),
-        "has_findings": overlap.profiles.has_terms_in(Field.FINDINGS).astype(np.float32),
+        "place": covered(anywhere, around * place),
+        "alert_name_words": covered(saturated, around * name),
+        "background": np.log1p(anywhere @ (around * background)) / 3,
+        "has_findings": (overlap.profiles.sizes(Field.FINDINGS) > 0).astype(np.float32),
+        "discussion": np.log1p(overlap.profiles.sizes(Field.COMMENTS)) / 5,
         "length": np.log1p(length) / 5,
     }
+
+
+def _messages(overlap: Overlap) -> Features:
+    """Each error message on its own: the innermost and the rarest decide, whatever wraps or follows them."""
+    asked, held = overlap.asked, overlap.anywhere
+    weights = asked.messages * (asked.weights * held.any(axis=0))[:, None]
+    sizes = weights.sum(axis=0)
+    shares = held @ weights / (sizes + SMOOTHING)
+    in_title = overlap.within(Field.TITLE) @ weights / (sizes + SMOOTHING)
+    phrases = np.stack(
+        [_longest_run(held[:, places], asked.weights[places]) for places in asked.phrases], axis=1
+    )
+    # A message that one incident holds whole says more than one that ten hold.
+    whole = shares**4
+    by_incident = np.zeros_like(whole)
+    np.maximum.at(by_incident, overlap.originals, whole)
+    sole = whole / (by_incident.sum(axis=0) + 0.1) * np.log1p(sizes) / 2
+    rarest = np.sort(weights, axis=0)[-4:].sum(axis=0).argmax()
+    features = {"last_clause": clause_coverage(overlap)[:, -1]}
+    for name, values in {
+        "message": shares,
+        "message_in_title": in_title,
+        "phrase": phrases,
+        "sole_message": sole,
+    }.items():
+        features |= {
+            f"best_{name}": values.max(axis=1),
+            f"last_{name}": values[:, -1],
+            f"rarest_{name}_words": values[:, rarest],
+        }
+    return features
+
+
+def _longest_run(held: Floats, weights: Floats) -> Floats:
+    """The weight of the heaviest run of neighbouring word pairs that each contender holds."""
+    total = np.cumsum(held * weights, axis=1)
+    run: Floats = (total - np.maximum.accumulate(total * (1 - held), axis=1)).max(axis=1, initial=0)
+    return np.log1p(run) / 2
 
 
 def _signatures(overlap: Overlap) -> Features:
@@ -207,7 +277,7 @@ def _signatures(overlap: Overlap) -> Features:
     return features
 
 
-def _own_terms(overlap: Overlap, rarity: Rarity) -> Features:
+def _own_terms(overlap: Overlap, statistics: TermStatistics) -> Features:
     """The other way round: the share of the contender's title, findings and signatures in the query."""
     profiles, size = overlap.profiles, len(overlap.contenders)
     classes = class_of(profiles.terms)
@@ -217,7 +287,8 @@ def _own_terms(overlap: Overlap, rarity: Rarity) -> Features:
         rows = np.flatnonzero(chosen)
         # Sorted terms are looked up several times as fast.
         terms, places = np.unique(profiles.terms[rows], return_inverse=True)
-        weights, owners = rarity.of(terms) ** 2, profiles.owners(rows)
+        weights = rarity(terms, statistics) ** 2
+        owners = profiles.owners(rows)
         in_query = weights * positions(overlap.asked.terms, terms)[1]
         total = np.bincount(owners, weights[places], size) + SMOOTHING
         return np.sqrt(np.bincount(owners, in_query[places], size) / total).astype(np.float32)
@@ -238,14 +309,17 @@ def _facts(overlap: Overlap) -> Features:
         "duplicate": [c.original_id != c.incident_id for c in contenders],
         "runbook": [c.type == TicketType.RUNBOOK for c in contenders],
     }
-    return {name: np.array(values, np.float32) for name, values in facts.items()}
+    recurrences = np.log(np.bincount(overlap.originals)[overlap.originals], dtype=np.float32)
+    return {name: np.array(values, np.float32) for name, values in facts.items()} | {
+        "recurrences": recurrences
+    }
 
 
 def _among_front_runners(overlap: Overlap, rough_score: Floats) -> Features:
     """Look-alikes share their rare words. What counts between them is a term that few of them have."""
     front = overlap.anywhere[np.argsort(-rough_score, kind="stable")[:FRONT_RUNNERS]]
     holders = front.sum(axis=0)
-    weight = overlap.asked.emphasis * (holders > 0) / np.maximum(holders, 1)
+    weight = overlap.asked.emphasis * (overlap.asked.weights > 0) * (holders > 0) / np.maximum(holders, 1)
     of_signatures = weight[overlap.signature_places] * overlap.graded(*TELLING)
     return {
         "distinctive_signatures": covered(overlap.shared.astype(np.float32), of_signatures),

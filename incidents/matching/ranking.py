@@ -3,17 +3,18 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
 
 from incidents.analysis.profile import Field
 from incidents.analysis.query import Query
+from incidents.analysis.statistics import TermStatistics
 from incidents.analysis.terms import TermClass, Terms, class_of
 from incidents.documents import TicketType
 from incidents.matching.features import Features, Overlap, ranking_features
-from incidents.matching.query_terms import Floats, Rarity, terms_of
+from incidents.matching.query_terms import Floats, rarity, terms_of
 from incidents.matching.retrieval import CANDIDATES, Contender, Corpus, index_weights
 
 
@@ -48,11 +49,18 @@ NO_VERDICT_PENALTY = 1.5
 PENALTY_PER_YEAR = 0.05
 MAX_AGE_PENALTY = 0.25
 
+# The share of rare words in two problems' findings from which they count as giving one cause.
+AGREEMENT = 0.3
+# Two terse findings can share most of their words by chance.
+LEAST_WEIGHT = 6
+RUNNERS_UP = 3
+
 
 @dataclass(frozen=True)
 class Comparison:
     overlap: Overlap
     features: Features
+    statistics: TermStatistics
 
 
 @dataclass(frozen=True)
@@ -62,10 +70,34 @@ class Ranking:
     scores: Floats  # in the order of `rows`
 
     @property
-    def contenders(self) -> list[Contender]:
-        return [self.comparison.overlap.contenders[row] for row in self.rows]
+    def overlap(self) -> Overlap:
+        return self.comparison.overlap
 
-    @property
+    @cached_property
+    def contenders(self) -> list[Contender]:
+        return [self.overlap.contenders[row] for row in self.rows]
+
+    def only(self, places: list[int]) -> "Ranking":
+        return Ranking(self.comparison, [self.rows[place] for place in places], self.scores[places])
+
+    @cached_property
+    def agreeing(self) -> list[int]:
+        """The places of the runners-up that give the leader's cause and fix, though nobody linked them."""
+        leader, *others = map(_words_of_findings, self.contenders[: RUNNERS_UP + 1])
+        statistics = self.comparison.statistics
+
+        def weight(words: Terms) -> float:
+            return float((rarity(words, statistics) ** 2).sum())
+
+        own = weight(leader)
+        return [
+            place
+            for place, other in enumerate(others, 1)
+            if weight(np.intersect1d(leader, other, assume_unique=True))
+            >= AGREEMENT * max(min(own, weight(other)), LEAST_WEIGHT)
+        ]
+
+    @cached_property
     def shares(self) -> Floats:
         """How likely each is the right one, if one of them is."""
         odds = np.exp(self.scores - self.scores[0])
@@ -73,15 +105,16 @@ class Ranking:
         return shares
 
 
-def compare(query: Query, corpus: Corpus) -> Comparison | None:
-    """None if no problem has a term in common with the query."""
+def compare(query: Query, corpus: Corpus, share: float = 1) -> Comparison | None:
+    """None if no problem has a term in common with the query. It gets that share of the usual effort."""
     statistics = corpus.statistics()
-    rarity = Rarity(statistics)
-    asked = terms_of(query, rarity)
-    if not (contenders := corpus.contenders(index_weights(asked, statistics), CANDIDATES)):
+    asked = terms_of(query, statistics)
+    if not (
+        contenders := corpus.contenders(index_weights(asked, statistics, share), round(CANDIDATES * share))
+    ):
         return None
     overlap = Overlap(asked, contenders)
-    return Comparison(overlap, ranking_features(overlap, rarity))
+    return Comparison(overlap, ranking_features(overlap, statistics), statistics)
 
 
 def order(comparison: Comparison, ranker: Linear) -> Ranking:
@@ -109,25 +142,7 @@ def _penalties(overlap: Overlap) -> Floats:
     return penalties
 
 
-# The share of words in two problems' findings from which they count as giving one cause.
-AGREEMENT = 0.3
-# Two terse findings can share most of their words by chance.
-FEWEST_WORDS = 20
-RUNNERS_UP = 3
-
-
-def agreeing_places(ranking: Ranking) -> list[int]:
-    """The places of the runners-up that agree with the leader."""
-    leader, *others = map(_words_of_findings, ranking.contenders[: RUNNERS_UP + 1])
-    return [place for place, other in enumerate(others, 1) if _likeness(leader, other) >= AGREEMENT]
-
-
 def _words_of_findings(contender: Contender) -> Terms:
     terms, counts = contender.profile.terms, contender.profile.counts
     words: Terms = terms[(counts[:, Field.FINDINGS] > 0) & (class_of(terms) == TermClass.WORD)]
     return words
-
-
-def _likeness(one: Terms, other: Terms) -> float:
-    shared = len(np.intersect1d(one, other, assume_unique=True))
-    return shared / max(min(len(one), len(other)), FEWEST_WORDS)

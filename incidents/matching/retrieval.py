@@ -87,7 +87,7 @@ MAX_TERMS = 160
 MAX_POSTINGS = 16_000
 
 
-def index_weights(asked: QueryTerms, statistics: TermStatistics) -> dict[int, int]:
+def index_weights(asked: QueryTerms, statistics: TermStatistics, share: float = 1) -> dict[int, int]:
     is_pair, is_signature = asked.of_class(TermClass.PAIR), asked.of_class(TermClass.SIGNATURE)
     weight = asked.emphasis * asked.rarity * (1 + np.log(asked.counts) / 2)
     may_be_title = asked.parts[:, Part.HEAD] | asked.parts[:, Part.ERRORS] | ~is_pair
@@ -106,7 +106,7 @@ def index_weights(asked: QueryTerms, statistics: TermStatistics) -> dict[int, in
         if (
             always[place]
             or not chosen
-            or (len(chosen) < MAX_TERMS and spent + postings[place] <= MAX_POSTINGS)
+            or (len(chosen) < MAX_TERMS * share and spent + postings[place] <= MAX_POSTINGS * share)
         ):
             chosen[int(terms[place])] = max(1, round(100 * float(weights[place])))
             spent += postings[place]

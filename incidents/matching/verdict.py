@@ -8,9 +8,10 @@ from incidents.analysis.signatures.model import Grade
 from incidents.analysis.terms import TermClass
 from incidents.documents import TicketType
 from incidents.matching.answer import Verdict
-from incidents.matching.features import DETAILS, TELLING, Features, Mask, clause_coverage, covered
-from incidents.matching.query_terms import Floats, Part
-from incidents.matching.ranking import Model, Ranking, agreeing_places, gives_no_verdict
+from incidents.matching.features import DETAILS, TELLING, Features, clause_coverage, covered
+from incidents.matching.query_terms import Floats, Mask, Part
+from incidents.matching.ranking import Model, Ranking, gives_no_verdict
+from incidents.matching.retrieval import Contender
 
 # A runner-up with this much of the leader's odds is a cause to be ruled out.
 RIVAL_ODDS = 0.2
@@ -18,119 +19,161 @@ MAX_RIVALS = 5
 # Without a telling signature. On fewer shared words, about half of the `known` verdicts were wrong.
 FEWEST_WORDS_FOR_KNOWN = 5
 FEWEST_WORDS_FOR_POSSIBLE = 3
+MAX_LEAD = 6  # in log-odds
+# Explaining much of the query counts for more where no other ticket competes.
+WITH_SHARE = (
+    "all_words",
+    "all_head_words",
+    "mean_clause",
+    "words_in_findings",
+    "rarest_diagnosis",
+    "best_message",
+    "last_message",
+    "best_phrase",
+    "whole_message",
+)
+
+Values = dict[str, float | Floats]
 
 
 @dataclass(frozen=True)
 class Judgement:
     verdict: Verdict
-    confidences: list[float]  # in the order of the ranking
-    rivals: list[int]  # the places of causes that fit about as well as the first, itself included
+    ranking: Ranking  # to be shown
+    sure: float  # that the first is the one cause
+    seen: float  # that one of the first three is about this fault
+
+    @property
+    def leader(self) -> Contender:
+        return self.ranking.contenders[0]
+
+    @property
+    def confidences(self) -> list[float]:
+        """In the order of the ranking."""
+        others = np.minimum(self.ranking.shares[1:] * max(self.seen, self.sure), self.sure)
+        return [self.sure, *others.tolist()]
+
+    @property
+    def rivals(self) -> list[int]:
+        """The places of causes that fit about as well as the first, itself included."""
+        if self.verdict is not Verdict.POSSIBLE:
+            return []
+        ranking = self.ranking
+        shared, shares = ranking.overlap.shared[ranking.rows[:MAX_RIVALS]], ranking.shares
+        rivals = [
+            place
+            for place, contender in enumerate(ranking.contenders[:MAX_RIVALS])
+            if shares[place] >= RIVAL_ODDS * shares[0]
+            and (shared[place] & shared[0]).any()
+            and place not in ranking.agreeing
+            and not gives_no_verdict(contender)
+            and contender.type != TicketType.RUNBOOK
+        ]
+        return rivals if len(rivals) > 1 else []
 
 
-def judge(ranking: Ranking, model: Model) -> Judgement:
-    features, style = verdict_features(ranking), ranking.comparison.overlap.asked.style
+def judge(everything: Ranking, model: Model) -> Judgement:
+    if (ranking := past_incidents(everything)) is None:
+        return Judgement(Verdict.NEW, everything, 0, 0)
+    features, style = verdict_features(ranking), ranking.overlap.asked.style
     sure, seen = (
         float(1 / (1 + np.exp(-head.score(features, style)[0]))) for head in (model.sure, model.seen)
     )
     if not may_be_known(ranking):
         # `sure` was fitted only on cases that may be known.
         sure = min(sure, seen, 0.9 * model.known_from)
-    ruled = seen_by_rule(ranking)
-    verdict = Verdict.POSSIBLE
     if sure >= model.known_from:
-        verdict = Verdict.KNOWN
-    elif ruled is False or (ruled is None and seen < model.new_below):
-        verdict, sure = Verdict.NEW, min(sure, seen, model.new_below)
-    confidences = [sure, *np.minimum(ranking.shares[1:] * max(seen, sure), sure).tolist()]
-    return Judgement(verdict, confidences, _rivals(ranking) if verdict is Verdict.POSSIBLE else [])
+        return Judgement(Verdict.KNOWN, ranking, sure, seen)
+    ruled = seen_by_rule(ranking)
+    if ruled or (ruled is None and seen >= model.new_below):
+        return Judgement(Verdict.POSSIBLE, ranking, sure, seen)
+    seen = min(seen, model.new_below)
+    return Judgement(Verdict.NEW, everything, min(sure, seen), seen)
+
+
+def past_incidents(ranking: Ranking) -> Ranking | None:
+    """Having a runbook is not having been seen: it repeats an alert's words whatever the cause."""
+    overlap = ranking.overlap
+    if not overlap.asked.query.is_alert:
+        return ranking
+    tells = (overlap.shared & overlap.graded(*TELLING)).any(axis=1)
+    places = [
+        place
+        for place, (row, contender) in enumerate(zip(ranking.rows, ranking.contenders, strict=True))
+        if contender.type != TicketType.RUNBOOK or tells[row]
+    ]
+    return ranking.only(places) if places else None
 
 
 def may_be_known(ranking: Ranking) -> bool:
-    overlap, row, leader = ranking.comparison.overlap, ranking.rows[0], ranking.contenders[0]
-    if gives_no_verdict(leader):
+    overlap, row = ranking.overlap, ranking.rows[0]
+    if gives_no_verdict(ranking.contenders[0]):
         return False
-    shares_telling = bool((overlap.shared[row] & overlap.graded(*TELLING)).any())
-    if not shares_telling and (overlap.differing[row] & overlap.graded(*DETAILS)).any():
+    if (overlap.shared[row] & overlap.graded(*TELLING)).any():
+        return True
+    # The ticket tells its fault from others of that symptom by a detail that the query does not show.
+    if (overlap.differing[row] & overlap.graded(*DETAILS)).any() or (
+        overlap.detailed[row] & overlap.graded(Grade.SYMPTOM)
+    ).any():
         return False
-    # An alert's runbook repeats the alert's own words, whatever the cause is this time.
-    if leader.type == TicketType.RUNBOOK and overlap.asked.query.is_alert:
-        return not leader.is_main and bool((overlap.shared[row] & ~overlap.graded(Grade.ALERT_NAME)).any())
     # An alert's name and place are the same whatever the cause.
     about_the_fault = ~overlap.asked.parts[:, [Part.NAME, Part.PLACE]].any(axis=1)
-    return shares_telling or bool((_shared_words(ranking) & about_the_fault).sum() >= FEWEST_WORDS_FOR_KNOWN)
+    return bool((_shared_words(ranking) & about_the_fault).sum() >= FEWEST_WORDS_FOR_KNOWN)
 
 
 def seen_by_rule(ranking: Ranking) -> bool | None:
     """Whether the leader is worth reading, where the probability has no say."""
-    overlap, row = ranking.comparison.overlap, ranking.rows[0]
+    overlap, row = ranking.overlap, ranking.rows[0]
     if gives_no_verdict(ranking.contenders[0]):
         return False
-    grades = [Grade.ALERT_NAME, Grade.DIAGNOSIS] + ([] if overlap.differing[row].any() else [Grade.SYMPTOM])
-    if (overlap.shared[row] & overlap.graded(*grades)).any():
+    if (overlap.shared[row] & overlap.graded(Grade.ALERT_NAME)).any():
         return True
-    if overlap.asked.query.is_alert and _shared_words(ranking).sum() < FEWEST_WORDS_FOR_POSSIBLE:
+    shares_signature = overlap.shared[row].any()
+    if (
+        overlap.asked.query.is_alert
+        and not shares_signature
+        and _shared_words(ranking).sum() < FEWEST_WORDS_FOR_POSSIBLE
+    ):
         return False
     return None
 
 
 def _shared_words(ranking: Ranking) -> Mask:
-    overlap = ranking.comparison.overlap
-    shared: Mask = (overlap.anywhere[ranking.rows[0]] > 0) & overlap.asked.of_class(TermClass.WORD)
+    asked = ranking.overlap.asked
+    shared: Mask = (ranking.overlap.anywhere[ranking.rows[0]] * asked.weights > 0) & asked.of_class(
+        TermClass.WORD
+    )
     return shared
 
 
-def _rivals(ranking: Ranking) -> list[int]:
-    shared, shares = ranking.comparison.overlap.shared[ranking.rows[:MAX_RIVALS]], ranking.shares
-    agreeing = agreeing_places(ranking)
-    rivals = [
-        place
-        for place, contender in enumerate(ranking.contenders[:MAX_RIVALS])
-        if shares[place] >= RIVAL_ODDS * shares[0]
-        and (shared[place] & shared[0]).any()
-        and place not in agreeing
-        and not gives_no_verdict(contender)
-        and contender.type != TicketType.RUNBOOK
-    ]
-    return rivals if len(rivals) > 1 else []
-
-
-MAX_LEAD = 6  # in log-odds
-# Explaining much of the query counts for more where no other ticket competes.
-WITH_SHARE = ("all_words", "all_head_words", "mean_clause", "words_in_findings", "rarest_diagnosis")
-
-Values = dict[str, float | Floats]
-
-
 def verdict_features(ranking: Ranking) -> Features:
+    """How far the leader leads, and how much of the query it leaves unexplained."""
     values: Values = {name: column[ranking.rows[0]] for name, column in ranking.comparison.features.items()}
-    values |= {"bias": 1} | _lead(ranking) | _words(ranking) | _signatures(ranking)
-    values |= {f"share_and_{name}": values["share"] * values[name] for name in WITH_SHARE}
-    return {name: np.array([value], np.float32) for name, value in values.items()}
-
-
-def _lead(ranking: Ranking) -> Values:
-    """A ticket that agrees with the leader is no competitor."""
-    shares, agreeing = ranking.shares, agreeing_places(ranking)
-    competitors = np.delete(ranking.scores, [0, *agreeing])[:5]
-    leads = ranking.scores[0] - competitors if len(competitors) else np.array([2 * MAX_LEAD])
-    return {
-        "share": shares[[0, *agreeing]].sum(),
+    # A ticket that agrees with the leader is no competitor.
+    competitors = np.delete(np.arange(len(ranking.rows)), [0, *ranking.agreeing])[:5]
+    others = ranking.overlap.anywhere[[ranking.rows[place] for place in competitors[:3]]].max(
+        axis=0, initial=0
+    )
+    leads = ranking.scores[0] - ranking.scores[competitors] if len(competitors) else np.array([2 * MAX_LEAD])
+    values |= {
+        "bias": 1,
+        "share": ranking.shares[[0, *ranking.agreeing]].sum(),
+        "share_of_three": ranking.shares[:3].sum(),
         "lead": min(leads[0] / MAX_LEAD, 1),
         "lead_over_field": min(leads.mean() / MAX_LEAD, 2),
     }
+    values |= _words(ranking, others) | _messages(ranking, others) | _signatures(ranking, others)
+    values |= {f"share_and_{name}": values["share"] * values[name] for name in WITH_SHARE}
+    return dict(zip(values, np.array(list(values.values()), np.float32)[:, None], strict=True))
 
 
-def _held_by_competitors(ranking: Ranking) -> Floats:
-    rows = np.delete(ranking.rows, [0, *agreeing_places(ranking)])[:3]
-    held: Floats = ranking.comparison.overlap.anywhere[rows].max(axis=0, initial=0)
-    return held
-
-
-def _words(ranking: Ranking) -> Values:
-    overlap, row = ranking.comparison.overlap, ranking.rows[0]
-    asked, held, others = overlap.asked, overlap.anywhere[row], _held_by_competitors(ranking)
-    words, pairs = (asked.rarity**2 * asked.of_class(c) for c in (TermClass.WORD, TermClass.PAIR))
-    head, errors, prose, _, _, signed = (asked.parts[:, part] for part in Part)
+def _words(ranking: Ranking, others: Floats) -> Values:
+    overlap, row = ranking.overlap, ranking.rows[0]
+    asked, held = overlap.asked, overlap.anywhere[row]
+    words, pairs = (asked.weights * asked.of_class(c) for c in (TermClass.WORD, TermClass.PAIR))
+    head, errors, prose, signed = (
+        asked.parts[:, part] for part in (Part.HEAD, Part.ERRORS, Part.PROSE, Part.SIGNATURES)
+    )
     missed, alone, clauses = 1 - held, held * (1 - others), clause_coverage(overlap)[row]
     return {
         "all_words": covered(held, words),
@@ -156,10 +199,31 @@ def _words(ranking: Ranking) -> Values:
     }
 
 
-def _signatures(ranking: Ranking) -> Values:
-    overlap, row = ranking.comparison.overlap, ranking.rows[0]
+def _messages(ranking: Ranking, others: Floats) -> Values:
+    """Here the words that no ticket has count too."""
+    asked, held = ranking.overlap.asked, ranking.overlap.anywhere[ranking.rows[0]]
+    weights = asked.messages * asked.weights[:, None]
+    words = weights * asked.of_class(TermClass.WORD)[:, None]
+    shares = held @ weights / (weights.sum(axis=0) + 0.3)
+    alone = np.log1p(held * (1 - others) @ weights) / 2
+    missed = np.log1p((1 - held) @ words) / 2
+    rarest = np.sort(words, axis=0)[-3:].sum(axis=0).argmax()
+    return {
+        "whole_message": (shares**2).max(),
+        "whole_last_message": shares[-1] ** 2,
+        "whole_rarest_message": shares[rarest] ** 2,
+        "whole_message_alone": (shares * alone).max(),
+        "last_message_alone": shares[-1] * alone[-1],
+        "last_message_missed": missed[-1],
+        "rarest_message_missed": missed[rarest],
+        "every_message_missed": missed.min(),
+    }
+
+
+def _signatures(ranking: Ranking, held_by_others: Floats) -> Values:
+    overlap, row = ranking.overlap, ranking.rows[0]
     shared, weights = overlap.shared[row], overlap.signature_weights
-    others = _held_by_competitors(ranking)[overlap.signature_places]
+    others = held_by_others[overlap.signature_places]
     values: Values = {"any_detail_differs": float((overlap.differing[row] & overlap.graded(*DETAILS)).any())}
     for grade in (Grade.SYMPTOM, Grade.EXCEPTION_TYPE, *TELLING):
         name, weight = grade.name.lower(), weights * overlap.graded(grade)

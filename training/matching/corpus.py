@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from incidents.analysis.lines import unwrap
+from incidents.analysis.logs import distinct_errors
 from incidents.analysis.pipeline import analyse
 from incidents.analysis.profile import TermProfile
 from incidents.analysis.statistics import TermStatistics
@@ -24,6 +26,7 @@ class Analysed:
     type: str
     status: str
     problems: list[tuple[bool, TermProfile]]  # whether it is unanswered, and its terms
+    message: str  # of the last error in its description
 
 
 def analysed(documents: Iterable[Document]) -> list[Analysed]:
@@ -36,7 +39,14 @@ def analysed(documents: Iterable[Document]) -> list[Analysed]:
 
 def _analyse(document: Document) -> Analysed:
     problems = [(problem.unanswered, problem.profile) for problem in analyse(document).problems]
-    return Analysed(document.key, document.duplicate_of, document.type, document.status, problems)
+    message = last_message(document.entries[0].text) if document.entries else ""
+    return Analysed(document.key, document.duplicate_of, document.type, document.status, problems, message)
+
+
+def last_message(text: str) -> str:
+    errors = [error for error in distinct_errors(text) if error.is_named]
+    message = " ".join(line.text for line in unwrap(errors[-1].line)) if errors else ""
+    return message if 4 <= len(message.split()) <= 30 else ""
 
 
 class MemoryCorpus:

@@ -7,15 +7,18 @@ import numpy as np
 from scipy.special import expit
 
 from incidents.matching.features import Features
-from incidents.matching.query_terms import Floats
+from incidents.matching.query_terms import Floats, Mask
 from incidents.matching.ranking import Linear, order
-from incidents.matching.verdict import may_be_known, seen_by_rule, verdict_features
+from incidents.matching.verdict import may_be_known, past_incidents, seen_by_rule, verdict_features
 from training.matching.optimise import fit_logistic, fit_ranker
 from training.matching.trials import FOLDS, Trial, forget_counts
 
 # Family cases are run with and without noise, and taking a ticket away repeats them again.
 WEIGHTS = {
     "apache": 1.0,
+    "cloud": 2.0,
+    "apache lines": 0.3,
+    "cloud lines": 0.3,
     "ops": 1.2,
     "ops+noise": 1.2,
     "stock": 1.0,
@@ -27,6 +30,8 @@ WEIGHTS = {
 }
 FAMILY_WEIGHT = 0.6
 NOT_FOUND = 999
+# The ranker learns from the contenders that look best, as the others teach it nothing.
+HARDEST = 40
 
 
 @dataclass
@@ -48,19 +53,26 @@ class Outcome:
 
 
 def ranker_for(trials: Sequence[Trial]) -> Linear:
-    usable = [(trial, trial.comparison) for trial in trials if trial.comparison and trial.right.any()]
-    return fit_ranker(
-        [comparison.features for _, comparison in usable],
-        [_style(trial) for trial, _ in usable],
-        [trial.right for trial, _ in usable],
-        np.array([_weight(trial) for trial, _ in usable]),
+    usable = [trial for trial in trials if trial.right.any()]
+    features, right = zip(*map(_hardest, usable), strict=True)
+    return fit_ranker(features, list(map(_style, usable)), right, np.array(list(map(_weight, usable))))
+
+
+def _hardest(trial: Trial) -> tuple[Features, Mask]:
+    assert trial.comparison
+    features, right = trial.comparison.features, trial.right
+    looks = (
+        features["words"] + features["bm25"] + features["best_message"] + features["own_title"] + 10 * right
     )
+    rows = np.argsort(-looks)[:HARDEST]
+    return {name: column[rows] for name, column in features.items()}, right[rows]
 
 
 def verdict_for(outcomes: Sequence[Outcome]) -> tuple[Linear, Linear]:
-    """The `sure` and `seen` models. A stock alert has a runbook, so it is neither known nor new."""
-    sure = [(o, o.is_the_cause) for o in outcomes if o.eligible and o.trial.set != "runbooks"]
-    seen = [(o, bool(o.trial.case.expect)) for o in outcomes if o.features and o.trial.set != "stock"]
+    """The `sure` and `seen` models. Finding a runbook is a matter of ranking alone."""
+    judged = [outcome for outcome in outcomes if outcome.features and outcome.trial.set != "runbooks"]
+    sure = [(outcome, outcome.is_the_cause) for outcome in judged if outcome.eligible]
+    seen = [(outcome, outcome.rank <= 3) for outcome in judged if outcome.seen_by_rule is None]
     return _logistic(sure), _logistic(seen)
 
 
@@ -83,9 +95,12 @@ def add_held_out_verdicts(outcomes: Sequence[Outcome]) -> None:
 def _ranked(trial: Trial, ranker: Linear) -> Outcome:
     if trial.comparison is None:
         return Outcome(trial)
-    ranking = order(forget_counts(trial.comparison), ranker)
-    right = trial.right[ranking.rows]
+    everything = order(forget_counts(trial.comparison), ranker)
+    ranking = past_incidents(everything)
+    right = trial.right[(ranking if ranking and trial.set != "runbooks" else everything).rows]
     rank = int(right.argmax()) + 1 if right.any() else NOT_FOUND
+    if ranking is None:
+        return Outcome(trial, rank)
     rules = may_be_known(ranking), seen_by_rule(ranking)
     return Outcome(trial, rank, trial.keys[ranking.rows[0]], *rules, verdict_features(ranking))
 

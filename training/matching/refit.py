@@ -10,17 +10,21 @@ from training.matching.common_words import common_words
 from training.matching.corpus import Analysed, analysed
 from training.matching.fitting import add_held_out_verdicts, held_out_rankings, ranker_for, verdict_for
 from training.matching.report import print_figures
-from training.matching.trials import all_trials
+from training.matching.trials import tracker_trials, written_trials
 
 MODEL = Path(matching.__file__).parent / "model"
 # Chosen on the held-out figures. docs/matching.md gives the trade-off.
-THRESHOLDS = {"known_from": 0.8, "new_below": 0.38}
+THRESHOLDS = {"known_from": 0.7, "new_below": 0.33}
 
 
 def fit(folder: Path) -> None:
     apache = {path.name: analysed(sets.documents(path)) for path in sorted(folder.glob("apache/tickets-*"))}
     _write_common_words(folder, apache)
-    trials = list(all_trials(folder, apache))
+    trials = [
+        *tracker_trials(folder, "apache", [ticket for tickets in apache.values() for ticket in tickets]),
+        *tracker_trials(folder, "cloud", analysed(sets.documents(folder / "cloud/tickets.jsonl.xz"))),
+        *written_trials(folder, noise=apache[max(apache)]),
+    ]
     outcomes = held_out_rankings(trials)
     add_held_out_verdicts(outcomes)
     print_figures(outcomes, **THRESHOLDS)

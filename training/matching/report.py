@@ -22,6 +22,7 @@ def figures(outcomes: Sequence[Outcome], known_from: float, new_below: float) ->
         ),
         "new>known": _share(o.sure >= known_from for o in new),
         "new>new": _share(o.sure < known_from and o.seen < new_below for o in new),
+        "useful": _share(o.rank <= 3 for o in outcomes if o.sure < known_from and o.seen >= new_below),
         "seen>new": _share(o.sure < known_from and o.seen < new_below for o in seen),
     }
 

@@ -12,17 +12,20 @@ from numpy.typing import NDArray
 from incidents.analysis.blocks import BlockKind, split_blocks
 from incidents.analysis.query import Query
 from incidents.documents import Document
+from incidents.matching.faults import readings_of
 from incidents.matching.features import Overlap
 from incidents.matching.ranking import Comparison, compare
 from training import cases as sets
 from training.cases import Case, Family
-from training.matching.corpus import Analysed, MemoryCorpus, analysed
+from training.matching.corpus import Analysed, MemoryCorpus, analysed, last_message
 
-# A fold leaves out one Apache project and a quarter of the families, each whole.
-PROJECTS = ("HADOOP", "HDFS", "MAPREDUCE", "YARN")
-FOLDS = len(PROJECTS)
+# A fold leaves out one of these sets whole, and a third of the project's own families.
+LEFT_OUT = ("apache", "cloud", "ops")
+FOLDS = len(LEFT_OUT)
+_OPS = "ops/"
 # About the size of a small team's history.
 FAMILIES_PER_CORPUS = 11
+ECHOES = 600
 
 
 @dataclass(frozen=True)
@@ -43,15 +46,28 @@ def forget_counts(comparison: Comparison) -> Comparison:
     return replace(comparison, overlap=Overlap(comparison.overlap.asked, comparison.overlap.contenders))
 
 
-def all_trials(folder: Path, apache: dict[str, list[Analysed]]) -> Iterator[Trial]:
-    """`apache` holds the analysed tickets of each of that set's files."""
-    corpus = MemoryCorpus([ticket for tickets in apache.values() for ticket in tickets])
-    for case in sets.cases(sets.rows(folder / "apache/queries.jsonl")):
-        fold = PROJECTS.index(case.expect[0].partition("-")[0]) if case.expect else _fold(case.id)
-        yield _trial("apache", fold, case, corpus)
+def tracker_trials(folder: Path, name: str, tickets: list[Analysed]) -> Iterator[Trial]:
+    corpus, fold = MemoryCorpus(tickets), LEFT_OUT.index(name)
+    cases = sets.cases(sets.rows(folder / name / "queries.jsonl"))
+    yield from (_trial(name, fold, case, corpus) for case in cases)
+    # People often paste the error's message alone.
+    for case in cases:
+        if case.kind == "log" and (message := last_message(case.text)):
+            yield _trial(f"{name} lines", fold, replace(case, text=message), corpus)
+    # The same message comes again; or it comes for the first time, and only others like it are known.
+    with_message = [ticket for ticket in tickets if ticket.message and not ticket.duplicate_of]
+    chosen = random.Random(0).sample(with_message, ECHOES)
+    unheard = {ticket.key for ticket in chosen[::3]}
+    corpus = MemoryCorpus([t for t in tickets if t.key not in unheard and t.duplicate_of not in unheard])
+    for ticket in chosen:
+        expect = () if ticket.key in unheard else (ticket.key,)
+        yield _trial(f"{name} echoes", fold, Case(ticket.key, "log", expect, text=ticket.message), corpus)
 
-    noise = apache[max(apache)]
-    ops, own = sets.ops_families(folder), sets.own_families()
+
+def written_trials(folder: Path, noise: list[Analysed]) -> Iterator[Trial]:
+    """`noise` holds tickets that answer none of them."""
+    ops = [replace(family, name=_OPS + family.name) for family in sets.ops_families(folder)]
+    own = sets.own_families()
     yield from _family_trials("ops", ops, noise)
     yield from _logless_trials(ops, noise)
     strangers = sets.community_alerts(folder)
@@ -69,7 +85,7 @@ def all_trials(folder: Path, apache: dict[str, list[Analysed]]) -> Iterator[Tria
         ("reference+noise", MemoryCorpus(reference + noise)),
     ):
         yield from (
-            _trial(name, 0, case, corpus)
+            _trial(name, _fold(_OPS), case, corpus)
             for case in sets.cases(sets.rows(folder / "reference/queries.jsonl"))
         )
 
@@ -150,11 +166,13 @@ def _trial(name: str, fold: int, case: Case, corpus: MemoryCorpus) -> Trial:
         if alert
         else Query.from_text(case.text)
     )
-    if (comparison := compare(query, corpus)) is None:
+    if (comparison := compare(readings_of(query)[0].query, corpus)) is None:
         return Trial(name, fold, case, None, [])
     keys = [corpus.keys[contender.original_id] for contender in comparison.overlap.contenders]
     return Trial(name, fold, case, forget_counts(comparison), keys)
 
 
 def _fold(name: str) -> int:
+    if name.startswith(_OPS):
+        return LEFT_OUT.index("ops")
     return zlib.crc32(name.encode()) % FOLDS

@@ -1,8 +1,9 @@
-"""How programs say that something went wrong."""
+"""How programs say that something went wrong, and how people write."""
 
 import re
 
 from incidents.analysis.lines.cues import Cues
+from incidents.analysis.terms import STOP_WORDS
 
 FAILURE = (
     r"(?i:\b(?:errors?|errno|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|exception|traceback|segfault|oops"
@@ -45,3 +46,12 @@ def speaks_of_failure(text: str) -> bool:
         return False
     rest, cleared = ALL_CLEAR.subn("", text) if _ALL_CLEAR.found_in(text) else (text, 0)
     return not cleared or bool(_FAILURE.found_in(rest))
+
+
+def reads_as_prose(text: str) -> bool:
+    words = text.lower().split()
+    return len(words) >= 5 and sum(word in STOP_WORDS for word in words) >= 0.15 * len(words)
+
+
+def reads_as_title(text: str) -> bool:
+    return len(text) < 250 and not re.search(r"[:={$#]", text[:80])

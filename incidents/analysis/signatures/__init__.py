@@ -26,7 +26,7 @@ from incidents.analysis.signatures import (
 )
 from incidents.analysis.signatures.model import Sighting, Signature
 
-__all__ = ["Sighting", "Signature", "extract_signatures", "named_failures"]
+__all__ = ["Sighting", "Signature", "extract_signatures", "named_failures", "signatures_in"]
 
 FAMILIES = (
     alerts.FAMILY,
@@ -69,9 +69,13 @@ _QUOTED_REPLY = re.compile(r"^>(?: .*|>.*)?$", re.MULTILINE)
 
 def extract_signatures(text: str) -> list[Sighting]:
     """Each signature once, with the span where it first appears, in order of appearance."""
+    return signatures_in(unwrap(_without_replies(text)))
+
+
+def signatures_in(lines: Sequence[LogLine]) -> list[Sighting]:
     found: dict[tuple[str, str], Sighting] = {}
     kinds: Counter[str] = Counter()
-    for sighting in _sightings(_without_replies(text)):
+    for sighting in _sightings(lines):
         signature = sighting.signature
         identity = (signature.kind, signature.text.casefold())
         if identity not in found and kinds[signature.kind] < MAX_PER_KIND:
@@ -90,8 +94,7 @@ def named_failures(lines: Sequence[LogLine]) -> Iterator[Signature]:
                 yield from (sighting.signature for sighting in FAMILIES[number].read(lines, index))
 
 
-def _sightings(text: str) -> Iterator[Sighting]:
-    lines = unwrap(text)
+def _sightings(lines: Sequence[LogLine]) -> Iterator[Sighting]:
     in_code_block = False
     owned_until = 0
     for index, line in enumerate(lines):
