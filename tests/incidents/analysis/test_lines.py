@@ -120,3 +120,29 @@ def test_lines_are_in_order_and_inside_the_text(text):
 
     assert all(line.text and 0 <= line.start < line.end <= len(text) for line in lines)
     assert [line.start for line in lines] == sorted(line.start for line in lines)
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "2026-03-03 10:00:0{n}.120 4120 TRACE billing.export [run: 7c1e] ",
+        "{n}41 (billing): TRACE: ",
+        "<<shard {n}>> exporter/main ~ ",
+    ],
+)
+def test_what_the_lines_of_a_trace_share_is_a_prefix(prefix):
+    trace = [
+        "Traceback (most recent call last):",
+        '  File "a.py", line 8, in run',
+        "    go()",
+        "Stop: at once",
+    ]
+    text = "\n".join(prefix.format(n=n) + line for n, line in enumerate(trace))
+
+    assert messages(text) == [line.strip() for line in trace]
+
+
+def test_the_first_column_of_a_table_is_no_prefix():
+    rows = ["Warning   BackOff   kubelet", "Warning   Unhealthy   kubelet", "Warning   Failed   kubelet"]
+
+    assert messages("\n".join(rows)) == rows

@@ -23,5 +23,7 @@ def test_it_counts_each_wanted_term_in_each_field_of_each_profile(problems, aske
 
 
 @given(problems, st.sampled_from(Field))
-def test_it_knows_which_profiles_have_a_field(problems, field):
-    assert stack_of(problems).has_terms_in(field).tolist() == [bool(fields[field]) for fields in problems]
+def test_it_knows_how_many_terms_each_profile_has_in_a_field(problems, field):
+    sizes = stack_of(problems).sizes(field)
+
+    assert sizes.tolist() == [len(set(fields[field])) for fields in problems]
