@@ -57,6 +57,5 @@ def recheck_alerts() -> None:
 @shared_task
 def tidy_alerts() -> None:
     upkeep.expire_silent_alerts()
-    upkeep.give_up_collections()
     upkeep.retract_verdicts_without_ticket()
     upkeep.delete_unused_matches()

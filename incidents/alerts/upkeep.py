@@ -21,7 +21,7 @@ from incidents.alerts.answers import (
     knowledge_changed,
     shared_match,
 )
-from incidents.alerts.models import Alert, AlertQuerySet, AlertStatus, Collection, Match
+from incidents.alerts.models import Alert, AlertQuerySet, AlertStatus, Match
 from incidents.alerts.pipeline import LEASE, PAUSE_AFTER_FAILURE
 from incidents.alerts.sharing import SharingKeys
 from incidents.matching.answer import Verdict
@@ -35,8 +35,6 @@ EXPIRY = timedelta(hours=env.float("SEENBEFORE_ALERT_EXPIRY_HOURS", 13))
 SETTLING_TIME = timedelta(seconds=5)
 # While they keep changing, as in a backfill, a firing alert is matched this often and the others wait.
 BACKFILL_INTERVAL = timedelta(minutes=5)
-# After this long, no worker seems to serve the queue `collect`.
-COLLECTION_PATIENCE = timedelta(minutes=10)
 REFRESH_SECONDS = 1.5
 REFRESH_STEP = 1000
 TIDY_STEP = 2000
@@ -96,13 +94,6 @@ def expire_silent_alerts() -> None:
     Alert.objects.filter(pk__in=silent.locked().values("pk")).update(
         status=AlertStatus.EXPIRED, ends_at=F("last_seen")
     )
-
-
-@transaction.atomic
-def give_up_collections() -> None:
-    due = Alert.objects.filter(collection=Collection.DUE, received__lt=timezone.now() - COLLECTION_PATIENCE)
-    if count := Alert.objects.filter(pk__in=due.locked().values("pk")).update(collection=Collection.SKIPPED):
-        logger.warning("No logs were collected for %d alerts. Does a worker serve the queue collect?", count)
 
 
 @transaction.atomic

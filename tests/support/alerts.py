@@ -1,11 +1,13 @@
 """Short ways to make alerts, and tickets that explain them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
+from incidents.collectors.models import Collector
+from incidents.collectors.pipeline import collect_pending
 from tests.support.tickets import ticket
 
 STARTED = datetime(2026, 3, 9, 3, 12, tzinfo=UTC)
@@ -36,3 +38,24 @@ def fire(*alerts, sender="alertmanager", group=None):
     receive(sender, alerts, group and {"groupLabels": group})
     match_pending()
     return Alert.objects.latest("pk")
+
+
+def before(**delay):
+    return STARTED - timedelta(**delay)
+
+
+def fire_and_collect(*alerts):
+    """Returns the latest stored alert, once its collectors have ended."""
+    receive("alertmanager", alerts)
+    collect_pending()
+    return Alert.objects.latest("pk")
+
+
+def collect(kind, labels, start=STARTED, **settings):
+    """What a collector would bring, without a database."""
+    alert = Alert(labels=labels, starts_at=start, received=start)
+    return Collector(kind=kind, **settings).collect(alert)
+
+
+def texts(lines):
+    return [line.text for line in lines]

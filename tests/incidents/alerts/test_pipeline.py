@@ -78,7 +78,7 @@ def fall_behind():
 
 
 def test_a_worker_that_is_behind_shares_a_match_across_new_tickets_until_the_refresh():
-    add(ticket("OPS-1", "Order a spare node", "For the lab."))
+    add(ticket("OPS-1", "Order a spare node", "For job_7 of uid_1000."))
     first = fire(incoming())
     add(cpuset_ticket())
 
