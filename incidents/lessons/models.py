@@ -31,7 +31,6 @@ class LessonKind(models.TextChoices):
 # About the alerts of one likeness.
 CONFIRMATIONS = (LessonKind.CONFIRM, LessonKind.LINK)
 ON_ALERTS = (*CONFIRMATIONS, LessonKind.REJECT)
-JUDGEMENTS = ON_ALERTS
 # About the findings of one incident.
 QUOTING = (LessonKind.MARK, LessonKind.OBSOLETE, LessonKind.RULE_OUT)
 CORRECTIONS = (*QUOTING, LessonKind.WRITE, LessonKind.AUTHOR)

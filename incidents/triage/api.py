@@ -109,7 +109,7 @@ class LessonFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 
 @extend_schema_view(retrieve=extend_schema(description="One lesson."))
-class FeedbackViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Lesson]):
+class LessonViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Lesson]):
     """What people taught, newest first, undone lessons included."""
 
     serializer_class = LessonSerializer

@@ -7,15 +7,15 @@ from incidents.alerts.incoming import web_link
 from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
 from incidents.label_matchers import format_matchers
-from incidents.lessons.likeness import Taught, Traits
+from incidents.lessons.likeness import Taught, Traits, without_log
 from incidents.lessons.models import Lesson
 from incidents.lessons.rules import IgnoreRules
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Quotes, Verdict, best_quotes
 from incidents.matching.lessons import is_worth_reading
 from incidents.matching.matcher import match
 from incidents.triage import related_alerts
+from incidents.triage.alert_log import AlertLog
 from incidents.triage.inbox import summary_of
-from incidents.triage.related_alerts import place_name
 from incidents.triage.suggested_commands import deciding_commands
 
 LESSONS_SHOWN = 20
@@ -28,7 +28,8 @@ class Briefing:
         self.alert = alert
         self.query = alert.query()
         self.answer = _current_answer(alert, self.query)
-        self.place = place_name(alert.labels)
+        self.log = AlertLog(alert, self.query, self.answer)
+        self.own_words = without_log(self.query)
         self.summary = summary_of(alert)
         self.commands = deciding_commands(alert.labels)
         self.runbook_url = web_link(self.query.runbook_url)
@@ -71,7 +72,9 @@ class Briefing:
 
     @property
     def others(self) -> list[Candidate]:
-        return [candidate for candidate in self.answer.matches if candidate not in self.leading]
+        """The alert's runbook has a card of its own."""
+        rest = [candidate for candidate in self.answer.matches if candidate not in self.leading]
+        return [candidate for candidate in rest if candidate.incident != self.answer.runbook]
 
     @property
     def others_are_worth_reading(self) -> bool:
@@ -81,7 +84,7 @@ class Briefing:
 
     @cached_property
     def runbook_quotes(self) -> Quotes | None:
-        """What the runbook prescribes, unless the answer is known or has said so already."""
+        """What the runbook prescribes, unless a past incident says better or one of its sections leads."""
         runbook, leaders = self.answer.runbook, [candidate.incident for candidate in self.leading]
         if not runbook or runbook in leaders or self.answer.verdict == Verdict.KNOWN:
             return None

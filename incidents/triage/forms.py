@@ -83,6 +83,11 @@ class JudgementForm(forms.Form):
     anchor = forms.CharField(required=False, max_length=255, strip=False)
 
 
+class RoutineForm(forms.Form):
+    line = Text(required=False)
+    undo = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+
+
 class PassageForm(forms.Form):
     finding_kind = forms.TypedChoiceField(choices=choices(FindingKind), coerce=FindingKind)
     text = Text(max_length=MAX_DESCRIPTION_LENGTH)

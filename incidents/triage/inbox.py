@@ -9,7 +9,6 @@ from django.db.models import Count, Max, Q, QuerySet
 from incidents.alerts.models import Alert
 from incidents.matching.answer import Quotes, Verdict, best_quotes
 from incidents.models import Problem
-from incidents.triage.related_alerts import place_name
 
 MAX_SUMMARY_LENGTH = 1000
 
@@ -33,7 +32,7 @@ class Row:
 
     @property
     def place(self) -> str:
-        return place_name(self.alert.labels)
+        return self.alert.subject.name
 
     @property
     def summary(self) -> str:
@@ -55,7 +54,7 @@ def rows(alert_ids: Iterable[int]) -> dict[int, Row]:
     """By id, in the order given."""
     ids = list(alert_ids)
     alerts = (
-        Alert.objects.select_related("match__problem__incident")
+        Alert.objects.select_related("match__problem__incident", "match__runbook")
         .defer("pasted", "collected", "group")
         .in_bulk(ids)
     )

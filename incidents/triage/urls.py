@@ -1,7 +1,7 @@
 from django.urls import path
 
 from incidents.lessons.models import LessonKind
-from incidents.triage.api import FeedbackViewSet
+from incidents.triage.api import LessonViewSet
 from incidents.triage.views import alert, alert_forms, gaps, inbox, incident_forms, lessons, welcome
 
 urlpatterns = [
@@ -9,6 +9,8 @@ urlpatterns = [
     path("alerts/<int:pk>", alert.alert_page, name="alert"),
     path("alerts/<int:pk>/judge", alert_forms.judge, name="alert-judge"),
     path("alerts/<int:pk>/paste", alert_forms.paste, name="alert-paste"),
+    path("alerts/<int:pk>/read-again", alert_forms.read_again, name="alert-read-again"),
+    path("alerts/<int:pk>/routine", alert_forms.routine, name="alert-routine"),
     path("alerts/<int:pk>/ignore", alert_forms.ignore, name="alert-ignore"),
     path("alerts/<int:pk>/write-up", alert_forms.write_up, name="alert-write-up"),
     path("a/<slug:fingerprint>", alert.alert_link, name="alert-link"),
@@ -27,7 +29,7 @@ urlpatterns = [
     path("welcome/token", welcome.new_token, name="welcome-token"),
     path("welcome/test-alert", welcome.test_alert, name="welcome-test-alert"),
     path("welcome/preview", welcome.preview, name="welcome-preview"),
-    path("api/v1/feedback", FeedbackViewSet.as_view({"get": "list", "post": "create"}), name="feedback-list"),
-    path("api/v1/feedback/<int:pk>", FeedbackViewSet.as_view({"get": "retrieve"}), name="feedback-detail"),
-    path("api/v1/feedback/<int:pk>/undo", FeedbackViewSet.as_view({"post": "undo"}), name="feedback-undo"),
+    path("api/v1/feedback", LessonViewSet.as_view({"get": "list", "post": "create"}), name="feedback-list"),
+    path("api/v1/feedback/<int:pk>", LessonViewSet.as_view({"get": "retrieve"}), name="feedback-detail"),
+    path("api/v1/feedback/<int:pk>/undo", LessonViewSet.as_view({"post": "undo"}), name="feedback-undo"),
 ]

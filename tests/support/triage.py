@@ -4,6 +4,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 from incidents.alerts.receiving import receive
+from incidents.analysis.routine import Line
+from incidents.collectors.excerpts import collect_now, record
+from incidents.collectors.kinds.base import Collected
+from incidents.collectors.models import Collector
 
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
@@ -47,6 +51,24 @@ def fire(name="CartDown", log="", minutes_ago=1, firing=True, collected="", **la
     Alert.objects.filter(pk=Alert.objects.latest("pk").pk).update(collected=collected)
     match_pending()
     return Alert.objects.latest("pk")
+
+
+def ask_collector(alert):
+    """Returns the excerpt that waits. No worker reads it: `deliver` plays that part."""
+    Collector.objects.get_or_create(name="Shop logs", kind="loki", query='{pod="${pod}"}')
+    collect_now(alert)
+    return alert.excerpts.get()
+
+
+def deliver(alert, new="", routine="", failure="", **caveats):
+    """Returns the alert, matched with these lines."""
+    now = timezone.now()
+    collected = Collected('{pod="cart-0"}', now - timedelta(minutes=15), now, lines_read=120, **caveats)
+    collected.new = [Line(text, now, "cart") for text in new.splitlines()]
+    collected.routine = [Line(text, now, "cart", count=40) for text in routine.splitlines()]
+    record(ask_collector(alert), failure or collected)
+    match_pending()
+    return Alert.objects.get(pk=alert.pk)
 
 
 def leader(alert):

@@ -9,7 +9,9 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from incidents.alerts.incoming import masked
-from incidents.alerts.models import Alert
+from incidents.alerts.models import Alert, Collection
+from incidents.collectors.excerpts import collect_now
+from incidents.collectors.models import ExcerptState
 from incidents.search.results import find_incidents
 from incidents.triage.briefing import Briefing
 
@@ -21,12 +23,22 @@ MAX_LINK_LABELS = 100
 @vary_on_headers("HX-Target")
 def alert_page(request: HttpRequest, pk: int) -> HttpResponse:
     alert = get_object_or_404(Alert.objects.select_related("match"), pk=pk)
+    target = request.headers.get("HX-Target")
+    if target == "outcome" and _is_still_waiting(alert, request.GET.get("waiting", "")):
+        return HttpResponse(status=204)
     sought = request.GET.get("find", "").strip()
     found = find_incidents(sought, FOUND_SHOWN) if sought else []
     context = {"alert": alert, "sought": sought, "found": found}
-    if request.headers.get("HX-Target") == "found":
+    if target == "found":
         return render(request, "triage/_found.html", context)
+    if alert.collection == Collection.SKIPPED:
+        collect_now(alert)
     return render(request, "triage/alert.html", context | {"briefing": Briefing(alert)})
+
+
+def _is_still_waiting(alert: Alert, on_screen: str) -> bool:
+    """Whether the collectors are where they were when the page was drawn."""
+    return alert.collecting and on_screen == str(alert.excerpts.filter(state=ExcerptState.WAITING).count())
 
 
 @require_safe

@@ -5,18 +5,26 @@ from dataclasses import asdict
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST
 
 from incidents.alerts.answers import match_now
 from incidents.alerts.models import Alert
 from incidents.analysis.redaction import redact
+from incidents.collectors import excerpts
 from incidents.label_matchers import format_matchers
 from incidents.lessons import teaching
 from incidents.lessons.likeness import errors_to_keep, without_log
 from incidents.lessons.models import InvalidLesson, LessonKind
 from incidents.lessons.written import Draft, write_incident
 from incidents.triage import actions
-from incidents.triage.forms import MAX_DESCRIPTION_LENGTH, MAX_PASTE_LENGTH, DraftForm, JudgementForm
+from incidents.triage.forms import (
+    MAX_DESCRIPTION_LENGTH,
+    MAX_PASTE_LENGTH,
+    DraftForm,
+    JudgementForm,
+    RoutineForm,
+)
 from incidents.triage.views.replies import author, first_error, next_page, refused, taught
 from seenbefore.accounts.access import editor_required
 
@@ -50,6 +58,39 @@ def paste(request: HttpRequest, pk: int) -> HttpResponse:
     alert.save(update_fields=["pasted"])
     match_now(alert)
     messages.info(request, f"Matched again {'with' if alert.pasted else 'without'} the pasted output.")
+    return redirect(alert)
+
+
+@require_POST
+@editor_required
+def read_again(request: HttpRequest, pk: int) -> HttpResponse:
+    alert = get_object_or_404(Alert, pk=pk)
+    excerpts.collect_now(alert)
+    if not alert.collecting:
+        return refused(request, "No collector serves this alert now.", alert.get_absolute_url())
+    return redirect(alert)
+
+
+@require_POST
+@editor_required
+def routine(request: HttpRequest, pk: int) -> HttpResponse:
+    """Marks the collected `line` as routine, or takes the mark `undo` back."""
+    alert = get_object_or_404(Alert, pk=pk)
+    form = RoutineForm(request.POST)
+    if not form.is_valid():
+        return refused(request, first_error(form), alert.get_absolute_url())
+    if mark_id := form.cleaned_data["undo"]:
+        excerpts.unmark_routine(alert, mark_id)
+        messages.info(request, "Undone. That message counts as evidence again.")
+    elif (line := form.cleaned_data["line"]) and line in alert.collected:
+        context = {"alert": alert, "mark": excerpts.mark_routine(alert, line, author(request))}
+        messages.success(request, render_to_string("triage/_marked_routine.html", context, request))
+    else:
+        return refused(
+            request, "That line is no longer among this alert's evidence.", alert.get_absolute_url()
+        )
+    alert.refresh_from_db()
+    match_now(alert)
     return redirect(alert)
 
 

@@ -1,5 +1,11 @@
-import pytest
+from importlib import import_module
 
+import pytest
+from django.apps import apps
+from django.db import connection
+from django.utils import timezone
+
+from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
 from incidents.lessons import teaching
 from incidents.lessons.models import InvalidLesson
@@ -43,3 +49,14 @@ def test_a_pin_on_a_varying_label_tells_like_alerts_apart(db):
 
     assert pinned.likeness == other.likeness
     assert Pins.load().key(pinned) != Pins.load().key(other)
+
+
+@pytest.mark.django_db
+def test_an_upgrade_ignores_stored_heartbeats_unless_someone_took_that_rule_back():
+    teaching.undo(teaching.ignore('alertname="InfoInhibitor"', "user-1"), "user-1")
+    for name in ("Watchdog", "InfoInhibitor", "CartDown"):
+        Alert.objects.create(name=name, fingerprint=name, starts_at=timezone.now())
+
+    migration = import_module("incidents.lessons.migrations.0002_logs_and_default_rules")
+    migration.ignore_stored_heartbeats(apps, connection.schema_editor())
+    assert [alert.name for alert in Alert.objects.filter(ignored=True)] == ["Watchdog"]

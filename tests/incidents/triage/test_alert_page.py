@@ -10,7 +10,7 @@ from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
 from tests.support.runbooks import runbook
 from tests.support.tickets import add
-from tests.support.triage import HEAP_LOG, fire, heap_ticket, import_ticket
+from tests.support.triage import HEAP_LOG, deliver, fire, heap_ticket, import_ticket
 
 pytestmark = pytest.mark.django_db
 
@@ -45,14 +45,6 @@ def test_an_undecided_alert_quotes_its_runbook_once(editor):
     page = editor.get(alert.get_absolute_url()).text
 
     assert page.count('data-copy="systemctl restart relay"') == 1
-
-
-def test_once_a_firing_is_confirmed_it_asks_for_no_more_output(editor):
-    alert = fire(minutes_ago=600)
-    editor.post(f"/alerts/{alert.pk}/judge", {"kind": "link", "incident": import_ticket().pk})
-
-    assert "Match again" not in editor.get(alert.get_absolute_url()).text
-    assert "Match again" in editor.get(fire(pod="cart-7b8c9d6f5g-x2x4z").get_absolute_url()).text
 
 
 def test_it_lists_what_else_is_firing_in_the_same_place(viewer):
@@ -119,6 +111,10 @@ def test_hostile_text_in_any_field_stays_text(editor):
         editor.get("/a/00ff", {f"l.{name}": HOSTILE for name in names}),
         editor.get(f"{url}/write-up"),
         editor.get(url, {"find": HOSTILE}),
+        editor.get(
+            deliver(Alert.objects.get(labels__has_key="pod"), f"ERROR {HOSTILE}", HOSTILE).get_absolute_url()
+        ),
+        editor.post(f"{url}/routine", {"line": f"ERROR {HOSTILE}"}, follow=True),
         editor.post(f"{url}/paste", {"output": HOSTILE}, follow=True),
         editor.post(f"{url}/write-up", {"title": HOSTILE, "cause": HOSTILE}, follow=True),
         editor.post(f"{url}/ignore", follow=True),

@@ -82,6 +82,22 @@ def test_an_editor_can_neither_make_a_token_nor_fetch_an_address(editor, path):
     assert editor.post(path).status_code == 403
 
 
+@pytest.mark.parametrize("role", ["viewer", "editor", "admin"])
+def test_every_link_of_the_first_run_page_opens_for_whoever_sees_it(request, role):
+    client = request.getfixturevalue(role)
+    content = client.get("/welcome").text.partition("<main")[2]
+    links = set(re.findall(r'<a [^>]*href="(/[^"#]*)', content))
+
+    assert {client.get(link).status_code for link in links} == {200}
+    assert links >= {"/upload", "/collectors", "/tokens"} if role == "admin" else "/digests" in links
+
+
+def test_a_reload_makes_no_second_token(admin):
+    for _ in range(2):
+        admin.post("/welcome/token", {"csrfmiddlewaretoken": "of-one-page"})
+    assert ApiToken.objects.count() == 1
+
+
 def test_the_test_alert_shows_a_real_answer_and_is_no_gap(editor):
     assert "No ticket explains this" in editor.post("/welcome/test-alert", follow=True).text
     assert editor.get("/gaps").context["unexplained"]["total"] == 0

@@ -216,7 +216,8 @@ def test_undo_never_leads_to_another_site(editor):
 
 @pytest.mark.parametrize(
     "path",
-    """/alerts/1/judge /alerts/1/paste /alerts/1/ignore /alerts/1/write-up /incidents/1/edit /incidents/1/findings
+    """/alerts/1/judge /alerts/1/paste /alerts/1/ignore /alerts/1/routine /alerts/1/read-again
+    /alerts/1/write-up /incidents/1/edit /incidents/1/findings
     /incidents/1/findings/1 /entries/1/mark /lessons/1/undo /rules/pin /rules/ignore /rules/defaults/undo
     /welcome/test-alert""".split(),
 )
