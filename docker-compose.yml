@@ -61,7 +61,7 @@ services:
 
   collect:
     <<: *worker
-    command: celery -A seenbefore --quiet worker --queues collect --concurrency 2 --prefetch-multiplier 1
+    command: celery -A seenbefore --quiet worker --queues collect --concurrency 1 --prefetch-multiplier 1
 
   notify:
     <<: *worker

@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 DOCS = Path(__file__).resolve().parent
-ALERT = "NodeKernelHungTask"
+ALERT = "NodeSystemSaturation"
 
 
 def photograph(login_link: str) -> None:

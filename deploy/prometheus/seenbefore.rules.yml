@@ -50,6 +50,14 @@ groups:
           summary: The source {{ $labels.source }} is hours behind.
           description: Look at the Sources page, and at the workers of the queue sync.
 
+      - alert: SeenbeforeCollectorFailing
+        expr: max by (collector) (seenbefore_collector_failing) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: The collector {{ $labels.collector }} could not read the last alert's logs.
+          description: Its page, under Collectors, says why.
+
       - alert: SeenbeforeDeliveriesFailed
         expr: max by (destination) (seenbefore_failed_deliveries) > 0
         labels: {severity: warning}

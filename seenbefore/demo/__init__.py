@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.utils import timezone
 
@@ -11,6 +12,7 @@ from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
+from incidents.collectors.excerpts import attach_output
 from incidents.documents import Document
 from incidents.models import Source
 from incidents.storage import refresh_statistics, store
@@ -30,23 +32,25 @@ def load_demo() -> None:
     Source.objects.filter(origin__in={document.origin for document in documents}).update(is_example=True)
     refresh_statistics()
     if not Alert.objects.filter(sender=SENDER).exists():
-        receive(SENDER, _alerts())
+        examples = json.loads((FOLDER / "alerts.json").read_text("utf-8"))
+        receive(SENDER, [_alert(example) for example in examples])
         match_pending()
+        for example in examples:
+            if "log" in example:
+                alert = Alert.objects.get(sender=SENDER, name=example["labels"]["alertname"])
+                attach_output(alert, (FOLDER / example["log"]).read_text("utf-8"), "Journal")
 
 
 def _documents(path: Path) -> list[Document]:
     return [item for item in read_documents(path) if isinstance(item, Document)]
 
 
-def _alerts() -> list[IncomingAlert]:
-    now = timezone.now()
-    return [
-        IncomingAlert(
-            alert["labels"],
-            alert["annotations"],
-            firing=not alert["resolved"],
-            starts_at=now - timedelta(minutes=alert["minutes_ago"]),
-            ends_at=now - timedelta(minutes=alert["minutes_ago"] / 2) if alert["resolved"] else None,
-        )
-        for alert in json.loads((FOLDER / "alerts.json").read_text("utf-8"))
-    ]
+def _alert(example: dict[str, Any]) -> IncomingAlert:
+    now, age = timezone.now(), timedelta(minutes=example["minutes_ago"])
+    return IncomingAlert(
+        example["labels"],
+        example["annotations"],
+        firing=not example["resolved"],
+        starts_at=now - age,
+        ends_at=now - age / 2 if example["resolved"] else None,
+    )

@@ -18,6 +18,9 @@ from ingest.sources.trial import try_connection
 from kombu.exceptions import OperationalError
 
 from incidents.alerts.models import Alert
+from incidents.collectors.health import collector_health
+from incidents.collectors.kinds.http import CollectorError
+from incidents.collectors.models import Collector
 from incidents.digests.models import Subscription
 from incidents.models import Incident
 from incidents.slack.connection import check as check_slack
@@ -100,11 +103,10 @@ def schedule() -> Iterator[Result]:
 
 def workers() -> Iterator[Result]:
     seen = dict(Heartbeat.objects.values_list("queue", "seen"))
-    silent = [
-        q for q in settings.QUEUES if not _within(seen.get(q), SYNC_SILENCE if q in SLOW_QUEUES else SILENCE)
-    ]
+    queues = _queues_in_use()
+    silent = [q for q in queues if not _within(seen.get(q), SYNC_SILENCE if q in SLOW_QUEUES else SILENCE)]
     served = _served_queues() if silent else set()
-    for queue in settings.QUEUES:
+    for queue in queues:
         if queue not in silent:
             yield Result(f"{queue}: took a task {_ago(seen[queue])}.")
         elif queue in served:
@@ -159,6 +161,23 @@ def sources() -> Iterator[Result]:
         yield Result("There are no incidents.", "Add a source, or run `ingest`.")
 
 
+def collectors() -> Iterator[Result]:
+    enabled = [health for health in collector_health() if health.collector.enabled]
+    for health in enabled:
+        collector, advice = health.collector, "Its page, under Collectors, can test it on a recent alert."
+        try:
+            found = collector.check_connection()
+        except CollectorError as error:
+            yield failure(f"{collector}: {error}", advice)
+            continue
+        if health.is_failing:
+            yield failure(f"{collector}: its last reading failed. {health.error}", advice)
+        else:
+            yield Result(f"{collector}: {found}")
+    if not enabled:
+        yield Result("There is none, so alerts are matched without their logs.", "Add a collector.")
+
+
 def messages() -> Iterator[Result]:
     for name, count in failed_deliveries().items():
         if count:
@@ -196,6 +215,7 @@ CHECKS: dict[str, Callable[[], Iterator[Result]]] = {
     "alerts": alerts,
     "mail": outgoing_mail,
     "sources": sources,
+    "collectors": collectors,
     "messages": messages,
     "slack": slack,
     "digests": digests,
@@ -207,6 +227,11 @@ def run(name: str) -> Iterator[Result]:
         yield from CHECKS[name]()
     except Error:
         yield failure("Not checked.", "Mend the database first.")
+
+
+def _queues_in_use() -> list[str]:
+    optional = {"collect": Collector.objects.filter(enabled=True).exists()}
+    return [queue for queue in settings.QUEUES if optional.get(queue, True)]
 
 
 def _served_queues() -> set[str]:

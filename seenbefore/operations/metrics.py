@@ -10,6 +10,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from incidents.alerts.models import Alert
+from incidents.collectors.health import collector_health
 from incidents.matching.answer import Verdict
 from incidents.models import Incident
 from incidents.notifications.models import Delivery, DeliveryState
@@ -32,6 +33,7 @@ class DatabaseCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield from _alerts()
         yield from _sources()
+        yield from _collectors()
         yield from _deliveries()
         yield _gauge("undelivered_digests", "Of the last week's mails.", undelivered_digests().count())
         ages = {queue: _age(seen) for queue, seen in Heartbeat.objects.values_list("queue", "seen")}
@@ -75,6 +77,20 @@ def _sources() -> Iterator[GaugeMetricFamily]:
     yield _gauges("sync_age_seconds", "Since the last sync that worked.", "source", ages)
     yield _gauges("sync_interval_seconds", "Between syncs, as configured.", "source", intervals)
     yield _gauges("sync_failing", "1 if the last sync failed.", "source", failing)
+
+
+def _collectors() -> Iterator[GaugeMetricFamily]:
+    yield _gauge("collecting_alerts", "Alerts that wait for a collector.", Alert.objects.collecting().count())
+    by_name = {health.collector.name: health for health in collector_health()}
+    failing = {name: health.is_failing for name, health in by_name.items()}
+    yield _gauges("collector_failing", "1 if its last reading failed.", "collector", failing)
+    readings = GaugeMetricFamily(
+        "seenbefore_collector_readings", "Of the last day.", labels=["collector", "state"]
+    )
+    for name, health in by_name.items():
+        for state, count in health.counts.items():
+            readings.add_metric([name, state], count)
+    yield readings
 
 
 def _deliveries() -> Iterator[GaugeMetricFamily]:

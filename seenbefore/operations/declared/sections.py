@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 from django.forms.models import model_to_dict
 
+from incidents.collectors.forms import CollectorForm, configure_collector
+from incidents.collectors.models import Collector
 from incidents.digests.forms import SubscriptionForm, configure_subscription
 from incidents.digests.models import Subscription
 from incidents.models import Source
@@ -60,6 +62,18 @@ def _comparable(sealed: str) -> str:
         return sealed
 
 
+def save_collector(values: Values) -> Saved:
+    _require_variable(values, "secret")
+    stored = Collector.objects.filter(name=values.get("name")).first()
+    before = _collector_settings(stored) if stored else None
+    collector = configure_collector(values)
+    return Saved(collector, before, _collector_settings(collector))
+
+
+def _collector_settings(collector: Collector) -> Values:
+    return {**model_to_dict(collector, [*CollectorForm.Meta.fields, "kind", "secret"]), **collector.options}
+
+
 def save_subscription(values: Values) -> Saved:
     stored = Subscription.objects.filter(owner=None, name=values.get("name")).first()
     before = model_to_dict(stored, SubscriptionForm.Meta.fields) if stored else None
@@ -86,6 +100,7 @@ def _require_variable(values: Values, name: str) -> None:
 # Later sections may name what earlier ones declare.
 SECTIONS: dict[str, Callable[[Values], Saved]] = {
     "sources": save_source,
+    "collectors": save_collector,
     "destinations": save_destination,
     "subscriptions": save_subscription,
 }

@@ -9,6 +9,8 @@ from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
 from incidents.analysis.findings.model import FindingKind
 from incidents.analysis.query import Query
+from incidents.collectors.forms import configure_collector
+from incidents.collectors.models import RoutineMark
 from incidents.digests.forms import configure_subscription
 from incidents.lessons import teaching
 from incidents.lessons.likeness import Example
@@ -21,6 +23,7 @@ from ingest.files.uploads import keep
 from seenbefore.accounts.models import ApiToken, User
 from seenbefore.operations.tasks import record_heartbeat
 from tests.support.connections import save_connection
+from tests.support.services import free_port
 from tests.support.tickets import CREATED, ORIGIN, add, ticket
 
 ERROR = "java.io.IOException: Lease on segment ledger expired before the flush completed"
@@ -69,12 +72,19 @@ def lived_in(db):
     )
     match_pending()
     plan_deliveries()
+    alert = Alert.objects.get()
+    collector = configure_collector(
+        {"name": "Loki", "kind": "loki", "url": f"http://127.0.0.1:{free_port()}", "secret": "loki-secret"}
+    )
+    alert.excerpts.create(collector=collector, name="Loki", state="failed", note="It did not answer.")
+    RoutineMark.objects.create(place="ledger", template="lease renewed")
     Paste.keep(Query.from_text("a long paste ✓"))
     keep(Upload(name="tickets.jsonl", size=2), ContentFile(b"{}"))
     record_heartbeat("alerts")
     return SimpleNamespace(
         incident=incident,
-        alert=Alert.objects.get(),
+        alert=alert,
+        collector=collector,
         destination=destination,
         subscription=subscription,
         telltale=TELLTALE,

@@ -139,3 +139,16 @@ def test_the_example_in_the_manual_applies(apply, monkeypatch):
 
     assert {line.rpartition(": ")[2] for line in apply(example)} == {"new"}
     assert {line.rpartition(": ")[2] for line in apply(example)} == {"unchanged"}
+
+
+def test_a_collector_is_declared_like_a_source(apply, monkeypatch):
+    monkeypatch.setenv("LOKI_TOKEN", "loki-secret")
+    loki = (
+        "collectors:\n  - {name: Loki, kind: loki, url: 'https://loki.example.org', secret: 'env:LOKI_TOKEN'}"
+    )
+
+    assert apply(loki) == ["collectors: Loki: new"]
+    assert apply(loki) == ["collectors: Loki: unchanged"]
+    assert apply(loki.replace("kind:", "tenant: ops, kind:")) == ["collectors: Loki: changed tenant"]
+    with pytest.raises(CommandError, match="write env:NAME"):
+        apply(loki.replace("env:LOKI_TOKEN", "loki-secret"))

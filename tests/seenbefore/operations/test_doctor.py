@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -38,7 +39,7 @@ def test_a_silent_queue_is_named(complaint):
         record_heartbeat(queue)
 
     assert [line for line in complaint().splitlines() if "FAIL" in line] == [
-        "FAIL  workers   notify: no worker takes its tasks."
+        "FAIL  workers    notify: no worker takes its tasks."
     ]
 
 
@@ -73,7 +74,7 @@ def test_a_source_is_really_tried(complaint, tmp_path, capsys):
 
     folder.rename(tmp_path / "moved")
 
-    assert "FAIL  sources   Runbooks" in complaint("sources")
+    assert "FAIL  sources    Runbooks" in complaint("sources")
 
 
 def test_the_mail_server_is_really_tried(complaint, settings):
@@ -100,3 +101,10 @@ def test_servers_that_are_down_are_named_without_their_passwords(installation):
     assert "and REDIS_URL" in done.stdout
     assert "hidden-word" not in done.stdout + done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_collector_that_does_not_answer_or_has_no_worker_is_named(complaint, lived_in):
+    assert re.search(r"FAIL +collectors +Loki: ", complaint("collectors"))
+    assert "collect: no worker" in complaint("workers")
+    lived_in.collector.delete()
+    assert "collect:" not in complaint("workers")

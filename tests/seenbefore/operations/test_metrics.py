@@ -37,6 +37,7 @@ def test_verdicts_latency_and_failures_are_reported(api, lived_in):
     assert figures["alerts", lived_in.alert.verdict] == 1
     assert figures["match_latency_seconds", "0.5"] == 2
     assert figures["failed_deliveries", "On call"] == 1
+    assert figures["collector_failing", "Loki"] == figures["collector_readings", "Loki", "failed"] == 1
     assert figures["undelivered_digests",] == 1
 
 

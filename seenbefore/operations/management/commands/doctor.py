@@ -19,9 +19,9 @@ class Command(BaseCommand):
         failed = set()
         for name in checks or doctor.CHECKS:
             for result in doctor.run(name):
-                self.stdout.write(f"{self._mark(result)}  {name:<9} {result.found}")
+                self.stdout.write(f"{self._mark(result)}  {name:<10} {result.found}")
                 if result.advice:
-                    self.stdout.write(f"{'':<16}{result.advice}")
+                    self.stdout.write(f"{'':<17}{result.advice}")
                 if result.failed:
                     failed.add(name)
         if failed:
