@@ -11,52 +11,15 @@ MACHINE_WORD = re.compile(
 )
 # Products that post under their own name. Some are surnames too, so the rest must be generic.
 PRODUCTS = {
-    "jenkins",
-    "hudson",
-    "gerrit",
-    "zuul",
-    "bamboo",
-    "teamcity",
-    "herald",
-    "yetus",
-    "github",
-    "gitlab",
-}
-PRODUCTS |= {
-    "bitbucket",
-    "sonarqube",
-    "renovate",
-    "alertmanager",
-    "pagerduty",
-    "opsgenie",
-    "nagios",
-    "icinga",
-}
-PRODUCTS |= {
-    "jiraposter",
-    "zabbix",
-    "sentry",
-    "jira",
-    "bugzilla",
-    "phabricator",
-    "subversion",
-    "git",
-    "svn",
-    "ci",
-}
+    "jenkins", "hudson", "gerrit", "zuul", "bamboo", "teamcity", "herald", "yetus", "github", "gitlab",
+    "bitbucket", "sonarqube", "renovate", "alertmanager", "pagerduty", "opsgenie", "nagios", "icinga",
+    "jiraposter", "zabbix", "sentry", "jira", "bugzilla", "phabricator", "subversion", "git", "svn", "ci",
+    "janitor",
+}  # fmt: skip
 GENERIC = {
-    "user",
-    "server",
-    "build",
-    "builder",
-    "service",
-    "services",
-    "integration",
-    "actions",
-    "app",
-    "and",
-}
-GENERIC |= {"system", "updates", "admin", "asf", "apache", "code", "review", "notifications"}
+    "user", "server", "build", "builder", "service", "services", "integration", "actions", "app", "and",
+    "system", "updates", "admin", "asf", "apache", "launchpad", "code", "review", "notifications",
+}  # fmt: skip
 QA_ACCOUNT = re.compile(r"[a-z]{5,}qa|[a-z]+[ _-](?:qa|ci)")
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 
@@ -70,7 +33,12 @@ GENERATED_OPENING = re.compile(
     r"|\(?[x/!]\)? [+-]\d overall\b"
     r"|Commit [0-9a-f]{7,40} in \S+ branch "
     r"|(?:GitHub user )?\S+ (?:has )?(?:opened|created|closed|merged) (?:a |the )?(?:new )?pull request"
-    r"|Fix (?:proposed|merged) to branch: "
+    r"|(?:Related f|F)ix (?:proposed|merged) to branch: "
+    r"|Reviewed: +\S+\nCommitted: "
+    r"|Change (?:abandoned|restored) by .{1,120} on branch: "
+    r"|This (?:issue|bug) was fixed in the (?:package |\S+ \d\S* )"
+    r"|Pushed by \S+:\n"
+    r"|The \S+ branch has been updated by "
     r"|This is an? auto(?:matic(?:ally)?|mated|-?generated)\b"
     r"|This (?:issue|bug|task|ticket) (?:has been|was) automatically\b"
     r")"

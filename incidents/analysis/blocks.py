@@ -23,6 +23,7 @@ class Block(NamedTuple):
 
 # A line shows its kind within this many characters.
 LINE_HEAD = 240
+MARGIN = 10
 LONGEST_BARE_HEADING = 80
 
 FENCE = re.compile(r"^[ \t]{0,12}(?:(`{3,})[^`\n]*|(~{3,})[^~\n]*)$", re.MULTILINE)
@@ -30,14 +31,15 @@ MARKED_HEADING = re.compile(r"#{1,6} +\S")
 LOG_START = re.compile(
     r"""
       at\ [\w$.<>/]+\ ?\( | \.\.\.\ \d+\ more | Caused\ by: | Traceback\ \( | File\ ".*",\ line
-    | \[?\d{2,4}[-/]\d\d[-/]\d\d[T\ ]\d\d:\d\d:\d\d | \[\ *\d+\.\d+\] | [IWEF]\d{4}\ \d\d:
+    | \[?\d{2,4}[-/]\d\d[-/]\d\d[T\ ]\d\d:\d\d:\d\d | \[\ *\d+\.\d+\] | [IWEF]\d{4}\ \d\d: | [\w.]+:\d+\]
     | \[?(?:[A-Z][a-z]{2}\ ){1,2}[\ \d]?\d\ \d\d:\d\d:\d\d | \d\d:\d\d:\d\d[.,\ ]
     | \[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL|BUG)[\]:\ ]
     | \[(?:[A-Z]{3,8}|exec|junit|javac|error|warn|info)\] | [\w./-]+\[\d+\]:\  | kernel:\  | </?[a-z!?]
     | Exception\ in\ thread | Tests\ run: | -\ (?:locked|waiting\ \w+|parking\ to)\ [<lw] | //\  | [-=]{8}
     | (?:Warning|Normal)\ +[A-Z]\w+[A-Z]
     | (?:\w+\.)+\w*(?:Exception|Error)(?::|$) | [A-Z]\w+(?:Exception|Error):
-    | \$\ | \[?[\w.-]+@[\w.-]+[:\ ][^$\#]{0,60}[$\#]\
+    | \$[\ A-Z{] | \+[-=]{3} | [\w ()/-]{2,24}\ :\  | diff\ - | [\w.-]+\ ?=\ ?\S*$ | (?:\S+\ +)?(?:[\d.,%]+\ +){4} | \S+(?:\ \S+){0,2}\ {3,}\S.*\ {3}
+    | \[?[\w.-]+@[\w.-]+[:\ ][^$\#]{0,60}[$\#]\
     | \{" | "\w+"\ ?:\  | \[\d[\d.:]+s?\] | [-+]{3}\ [ab/] | @@\ -\d
     | [a-z][\w./-]*(?:\[\d+\])?:\ (?:error|fatal|warning|cannot|failed|[a-z][\w./-]*:\ )
     | `` | (?:error|fatal|panic):\ | (?:sudo|kubectl|systemctl|journalctl)\ [-a-z]+\ -
@@ -84,21 +86,30 @@ def _bare_blocks(text: str, start: int, end: int) -> list[Block]:
     blocks: list[Block] = []
     current: BlockKind | None = None
     block_start = position = start
+    log_margin = "\n"
     for line in [*text[start:end].split("\n"), ""]:
-        kind = _line_kind(line, current)
-        if kind is not current or kind is BlockKind.HEADING:
-            if current:
-                blocks.append(Block(current, block_start, position - 1))
-            current, block_start = kind, position
+        # Most lines of a log begin like the one before, and need no closer look.
+        if not line.startswith(log_margin):
+            kind = _line_kind(line, current)
+            log_margin = line[:MARGIN] if kind is BlockKind.LOG and line[:MARGIN].strip() else "\n"
+            if kind is not current or kind is BlockKind.HEADING:
+                if current:
+                    blocks.append(Block(current, block_start, position - 1))
+                current, block_start = kind, position
         position += len(line) + 1
     # A heading needs something to head.
-    last = len(blocks) - 1
-    return [
-        block._replace(kind=BlockKind.HEADING)
-        if index < last and _is_bare_heading(text, block, blocks[index + 1])
-        else block
-        for index, block in enumerate(blocks)
-    ]
+    for index, block in enumerate(blocks[:-1]):
+        following = blocks[index + 1]
+        if _is_bare_heading(text, block, following):
+            blocks[index] = block._replace(kind=BlockKind.HEADING)
+        elif (
+            index
+            and text.startswith("# ", block.start)
+            and blocks[index - 1].kind is following.kind is BlockKind.LOG
+        ):
+            # A comment among commands.
+            blocks[index] = block._replace(kind=BlockKind.LOG)
+    return blocks
 
 
 def _line_kind(line: str, previous: BlockKind | None) -> BlockKind | None:
@@ -126,12 +137,17 @@ def _looks_pasted(head: str, *, after_log: bool) -> bool:
         return False
     if sentence_words and SENTENCE_OPENING.match(head) and not after_log:
         return False
-    bare = EMBEDDED.sub("it", head)
-    words = bare.split()
-    plain_share = sum(word.strip(".,:!?()'\"").isalpha() for word in words) / len(words)
+    bare = EMBEDDED.sub("it", head) if "`" in head or "://" in head else head
+    if after_log and bare[-1] not in ".?!:":
+        return True
     if CODE_SIGN.search(bare):
-        return plain_share < 0.6 or bare[-1] in ";{}" or (after_log and bare[-1] not in ".?!:")
-    return after_log and (bare[-1] not in ".?!:" or (plain_share < 0.6 and not sentence_words))
+        return bare[-1] in ";{}" or _plain_share(bare) < 0.6
+    return after_log and not sentence_words and _plain_share(bare) < 0.6
+
+
+def _plain_share(line: str) -> float:
+    words = line.split()
+    return sum(word.strip(".,:!?()'\"").isalpha() for word in words) / len(words)
 
 
 def _is_bare_heading(text: str, block: Block, following: Block) -> bool:

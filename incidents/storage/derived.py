@@ -3,18 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.dispatch import Signal
+
 from incidents.analysis.pipeline import Analysis, ProblemAnalysis
 from incidents.documents import Document
 from incidents.models import Finding, Occurrence, Problem, ProblemTerms
+from incidents.storage.boilerplate import learn_boilerplate
 from incidents.storage.bulk import insert_rows
 from incidents.storage.index import term_index
 from incidents.storage.rows import changes_as_json
+
+# Sent with `analysed`, each rebuilt incident's Analysis by its id, before people's lessons are laid over.
+findings_written = Signal()
 
 EntryIds = dict[tuple[int, str], int]
 _OCCURRENCE_COLUMNS = ("problem_id", "entry_id", "start", "end", "fingerprint", "kind", "symptom", "detail")
 _FINDING_COLUMNS = (
     *("problem_id", "entry_id", "start", "end", "kind", "state", "confidence", "text"),
-    *("author", "created", "url", "changes", "taught_by"),
+    *("author", "created", "url", "changes", "taught_by", "template"),
 )
 
 
@@ -42,6 +48,9 @@ def write_problems(analysed: dict[int, Analysis], entry_ids: EntryIds, existing:
     insert_rows(Finding, _FINDING_COLUMNS, findings)
     insert_rows(ProblemTerms, ("problem_id", "packed"), ((p.pk, found.profile.pack()) for p, found in pairs))
     term_index().add([(problem.pk, found.profile.index_terms()) for problem, found in pairs])
+    learn_boilerplate({quote.template for _, found in pairs for quote in found.quotes if quote.template})
+    if existing:
+        findings_written.send(Finding, analysed={pk: analysed[pk] for pk in existing})
 
 
 def _problem(incident_id: int, found: ProblemAnalysis, pk: int | None) -> Problem:
@@ -62,21 +71,11 @@ def _findings(
 ) -> Iterator[tuple[Any, ...]]:
     entries = {entry.native_id: entry for entry in document.entries}
     for quote in found.quotes:
-        entry = entries[quote.span.entry_id]
-        place = (
-            problem.pk,
-            entry_ids[problem.incident_id, entry.native_id],
-            quote.span.start,
-            quote.span.end,
-        )
-        credit = (entry.author, entry.created or document.created, entry.url or document.url)
-        yield (
-            *place,
-            quote.kind,
-            quote.state,
-            quote.confidence,
-            quote.text,
-            *credit,
-            changes_as_json(quote.changes),
-            "",
-        )
+        span = quote.span
+        place = (problem.pk, entry_ids.get((problem.incident_id, span.entry_id)), span.start, span.end)
+        if entry := entries.get(span.entry_id):
+            credit = (entry.author, entry.created or document.created, entry.url or document.url)
+        else:
+            credit = ("", document.resolved or document.updated or document.created, document.url)
+        content = (quote.kind, quote.state, quote.confidence, quote.text)
+        yield (*place, *content, *credit, changes_as_json(quote.changes), "", quote.template)

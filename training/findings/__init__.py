@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from incidents.analysis.findings.scorer import WEIGHTS_FILE, shipped_scorer
-from training.findings.examples import to_example
-from training.findings.optimise import fit_scorer
-from training.findings.sets import labelled_threads
+from training.findings.optimise import fit_scorer, to_example
+from training.findings.threads import labelled_threads
 from training.findings.validate import report
 
 

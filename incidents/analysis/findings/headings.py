@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 
 class Role(StrEnum):
@@ -25,28 +26,29 @@ HEADINGS = {
     r"follow.?up|future|action(able| item|s$)|open question|prerequisite|acceptance|prevent)",
     Role.CAUSE: r"((the|root|probable|likely|possible|common|underlying) )*"
     r"(cause|reason)s?(?: analysis| and .*| of .*| for .*| #?\d.*)?$|rca\b|why\b|"
-    r"contributing|trigger|what (went wrong|caused)|(root cause )?analysis|explanation|findings?$",
+    r"contributing|trigger|what caused|explanation",
     Role.WORKAROUND: r"(work.?around|mitigat|stop.?gap|recovery$|first aid|"
     r"(temporary|immediate|short.term|quick|interim) (fix|action|remed|solution|mitigat|step))",
     Role.FIX: r"((the|permanent|long.term|final) )*(fix(es)?|solutions?|resolution|remed\w+)\b|corrective|"
     r"how (to|we|it was) (fix|resolv|recover)|what (we did|we changed|fixed|to do)|release note",
     Role.MEANING: r"(meaning|what (it|this)( alert)? means)",
-    Role.DIAGNOSIS: r"(diagnos|troubleshooting$|investigation|debugging$|triage|verif|checks?$)",
+    Role.DIAGNOSIS: r"(diagnos|troubleshooting$|investigation|debugging$|analysis|findings?$|triage|verif|checks?$)",
     Role.TIMELINE: r"(incident )?timeline|chronology",
     Role.SUMMARY: r"((executive|incident) )?(summary|overview|tl;?dr|conclusions?|what happened|description|"
     r"(the )?(problem|issue)( statement)?)$",
     Role.BACKGROUND: r"((customer|user) )?impact|symptoms?|detection|background|context|environment|lessons|"
     r"(steps|how) to reproduce|repro|(expected|actual|observed)\b|references?$|links$|see also|notes?$|"
-    r"what (we s|went (well|poorly))|where we got lucky|escalat|related|appendix|logs?$|versions?$",
+    r"what (we s|went (well|poorly|wrong))|where we got lucky|escalat|related|appendix|logs?$|versions?$",
 }
 PATTERNS = {role: re.compile(pattern) for role, pattern in HEADINGS.items()}
 LONGEST_HEADING = 120
 
 
 def heading_title(line: str) -> str:
-    return line[:LONGEST_HEADING].strip().strip("#: ")
+    return line[:LONGEST_HEADING].strip().strip("#:=*[] ")
 
 
+@lru_cache(maxsize=4096)
 def role_of(title: str) -> Role | None:
     """None for a heading that names a subject of its own, such as "Slow disks"."""
     words = heading_title(title).lower().lstrip("0123456789.) ")

@@ -48,7 +48,8 @@ class Quote:
 
     kind: FindingKind
     state: FindingState
-    span: Span
+    span: Span  # with no entry id if it comes from the ticket's own fields
     text: str
     confidence: float
     changes: tuple[Change, ...] = ()
+    template: int | None = None  # of the sentence that it was chosen for; see `Sentence.template`

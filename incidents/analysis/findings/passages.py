@@ -1,105 +1,109 @@
 """Grow a telling sentence into a passage that makes sense alone."""
 
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from incidents.analysis.findings.features import Features
+from incidents.analysis.findings.model import LONGEST_QUOTE, Span
+from incidents.analysis.findings.sentences import PLACEHOLDER, Form, Sentence
 
-from incidents.analysis.findings.model import Span
-from incidents.analysis.findings.sentences import LONGEST_QUOTE, Form, Sentence
-
-# To be quoted on its own merit, a sentence needs this share of the passage's weight.
-LEAST_SHARE = 0.02
-LEAST_SHARE_ELSEWHERE = 0.06  # outside the paragraph of the strongest sentence
+# The share of its leading sentence's weight for which a passage starts a sentence earlier, and for which it
+# reaches into a later paragraph.
+LEAST_SHARE_BEFORE = 0.3
+LEAST_SHARE_AFTER = 0.15
 LONGEST_COMMAND = 300
+STEPS = (Form.ITEM, Form.TICKED)
 
 
-@dataclass(frozen=True, slots=True)
 class Passages:
-    sentences: list[Sentence]
-    leans_back: list[bool]  # the sentence opens with "This", "So" or the like
-    chatter: list[bool]  # it adds nothing to a neighbour: thanks, a question, a wish
-    barred: list[bool]  # no passage may include it
+    """Hands out runs of a problem's sentences, and none of them twice."""
 
-    def best(self, weights: list[float]) -> range:
-        """The quotable run of sentences with the most weight, and the context that it needs."""
-        totals = [0.0, *accumulate(weights)]
-        least = max(weights) * LEAST_SHARE
-        rows = [row for row, weight in enumerate(weights) if weight >= least]
-        opening, most, run = 0, -1.0, range(1)
-        for last in rows:
-            while rows[opening] < last and not self._fits(rows[opening], last):
-                opening += 1
-            if (weight := totals[last + 1] - totals[rows[opening]]) > most:
-                most, run = weight, range(rows[opening], last + 1)
-        strongest = max(run, key=weights.__getitem__)
-        telling = [
-            row
-            for row in run
-            if row == strongest
-            or weights[row]
-            > most * (LEAST_SHARE if self._continues(strongest, row) else LEAST_SHARE_ELSEWHERE)
-        ]
-        return self._with_paragraph(self.with_context(range(telling[0], telling[-1] + 1)))
+    def __init__(self, sentences: list[Sentence], features: Features) -> None:
+        self.sentences = sentences
+        self.leans_back: list[bool] = features.has("says:leans_back").tolist()
+        self.is_chatter: list[bool] = features.has("question", "says:courtesy").tolist()
+        self.free = [_is_quotable(sentence) for sentence in sentences]
+        for row, sentence in enumerate(sentences[:-1]):
+            # "Widen the pool:" is nothing without its command.
+            if sentence.text[-1] == ":" and PLACEHOLDER.match(sentences[row + 1].text[:80]):
+                self.free[row] = False
 
-    def with_context(self, run: range) -> range:
-        """Add the command or list that the run introduces, and the sentence that it leans on."""
-        first, last = run[0], run[-1]
-        in_list = False
-        while self._fits(first, last + 1):
-            is_item = self.sentences[last + 1].form is Form.ITEM
-            if not (self._is_introduced(last + 1) or (in_list and is_item)):
+    def around(self, leader: int, weights: list[float], barred: list[bool]) -> range:
+        """A sentence, the rest of its paragraph, and neighbours that weigh nearly as much."""
+        first = last = row = leader
+        while self._fits(first - 1, last) and not barred[first - 1]:
+            if weights[first - 1] < weights[leader] * LEAST_SHARE_BEFORE:
                 break
-            in_list = is_item
+            first -= 1
+        while self._fits(first, row + 1) and not barred[row + 1]:
+            row += 1
+            continues = row == last + 1 and self.sentences[row].paragraph == self.sentences[last].paragraph
+            if weights[row] >= weights[leader] * LEAST_SHARE_AFTER or (
+                continues and not self.is_chatter[row]
+            ):
+                last = row
+        while self._fits(first, last + 1) and self._is_introduced(last + 1):
             last += 1
-        while self._fits(first - 1, last) and (self._leans_on_previous(first) or self._is_introduced(first)):
+        while self._fits(first - 1, last) and not barred[first - 1] and self._needs_previous(first):
             first -= 1
         return range(first, last + 1)
 
-    def without(self, run: range) -> "Passages":
-        return replace(self, barred=[barred or row in run for row, barred in enumerate(self.barred)])
-
-    def span(self, run: range) -> Span:
-        first, last = self.sentences[run[0]], self.sentences[run[-1]]
-        return Span(first.entry.native_id, first.start, _cut(first.entry.text, first.start, last.end))
-
-    def _with_paragraph(self, run: range) -> range:
-        first, last = run[0], run[-1]
-        while self._fits(first, last + 1) and self._continues(last, last + 1):
+    def whole(self, first: int, belongs: list[bool]) -> range:
+        """As much as fits of the neighbouring sentences that belong together."""
+        last = first
+        while self._fits(first, last + 1) and belongs[last + 1]:
             last += 1
-        while (
-            self._fits(first - 1, last) and self._continues(first, first - 1) and not self._opens_line(first)
-        ):
-            first -= 1
-        return self.with_context(range(first, last + 1))
+        while last > first and self.sentences[last].text[-1] == ":":
+            last -= 1
+        return range(first, last + 1)
+
+    def take(self, run: range) -> tuple[Span, str]:
+        """Where the run stands, and its words. Wherever they are repeated, they are taken too."""
+        taken = {_spelling(self.sentences[row]) for row in run if len(self.sentences[row].text) > 30}
+        for row, sentence in enumerate(self.sentences):
+            if row in run or (self.free[row] and _spelling(sentence) in taken):
+                self.free[row] = False
+        first, last = self.sentences[run[0]], self.sentences[run[-1]]
+        span = Span(first.entry.native_id, first.start, _cut(first.entry.text, first.start, last.end))
+        text = first.entry.text[span.start : span.end]
+        # Git indents a commit's message.
+        return span, text.replace("\n    ", "\n") if first.form in (Form.MERGED, Form.COMMIT) else text
 
     def _fits(self, first: int, last: int) -> bool:
-        if first < 0 or last >= len(self.sentences):
+        """Only the ends are looked at: a run grows by one sentence at a time."""
+        if first < 0 or last >= len(self.sentences) or not (self.free[first] and self.free[last]):
             return False
         start, end = self.sentences[first], self.sentences[last]
-        is_short = start.adjoins(end) and end.end - start.start <= LONGEST_QUOTE
-        return is_short and not any(self.barred[first : last + 1])
-
-    def _continues(self, row: int, neighbour: int) -> bool:
-        """Whether the neighbour is more of the same paragraph or list item."""
-        between = self.sentences[min(row, neighbour) + 1 : max(row, neighbour) + 1]
-        same_paragraph = self.sentences[row].paragraph == self.sentences[neighbour].paragraph
-        return same_paragraph and not self.chatter[neighbour] and all(s.form is Form.PROSE for s in between)
-
-    def _opens_line(self, row: int) -> bool:
-        sentence = self.sentences[row]
-        return sentence.entry.text[sentence.start - 1] == "\n"
-
-    def _leans_on_previous(self, row: int) -> bool:
-        previous = self.sentences[row - 1]
-        is_fragment = previous.text.endswith(",") or " " not in previous.text
-        return self.leans_back[row] and previous.form is not Form.LOG and not is_fragment
+        return start.adjoins(end) and end.end - start.start <= LONGEST_QUOTE
 
     def _is_introduced(self, row: int) -> bool:
         sentence, previous = self.sentences[row], self.sentences[row - 1]
-        is_command = sentence.form is Form.LOG and sentence.end - sentence.start <= LONGEST_COMMAND
-        is_next_step = (
-            sentence.form is Form.ITEM and sentence.text[0].isdigit() and previous.text[-1].isalpha()
-        )
-        return previous.form is not Form.LOG and (is_command or is_next_step or previous.text.endswith(":"))
+        is_command = sentence.form is Form.LOG and len(sentence.text) <= LONGEST_COMMAND
+        is_next_step = sentence.form in STEPS and sentence.text[0].isdigit() and sentence.text[0] != "1"
+        is_next_item = sentence.form in STEPS and previous.form in STEPS and self._in_introduced_list(row)
+        return is_command or is_next_step or is_next_item or previous.text[-1] == ":"
+
+    def _in_introduced_list(self, row: int) -> bool:
+        while row and self.sentences[row].form in STEPS:
+            row -= 1
+        return self.sentences[row].text[-1] == ":"
+
+    def _needs_previous(self, row: int) -> bool:
+        previous = self.sentences[row - 1]
+        if self.sentences[row].form in STEPS and previous.form in STEPS and previous.text[0].isdigit():
+            return True
+        if previous.form is Form.LOG or previous.text[-1] == "," or " " not in previous.text:
+            return False
+        return (self.leans_back[row] and not self.is_chatter[row - 1]) or previous.text[-1] == ":"
+
+
+def _is_quotable(sentence: Sentence) -> bool:
+    """A quote may end a long sentence early, but it never cuts a log or leaves a fence open."""
+    text = sentence.text
+    if sentence.form is Form.LOG and len(text) > LONGEST_QUOTE:
+        return False
+    return text.count("```") % 2 == 0 and not PLACEHOLDER.match(text[:LONGEST_QUOTE])
+
+
+def _spelling(sentence: Sentence) -> str:
+    return "".join(sentence.text[:LONGEST_QUOTE].split())
 
 
 def _cut(text: str, start: int, end: int) -> int:

@@ -1,20 +1,22 @@
 """Read a problem as a row of sentences, each knowing where it stands."""
 
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from enum import StrEnum
 
 from incidents.analysis.blocks import Block, BlockKind, split_blocks
-from incidents.analysis.findings.changes import CHANGE_NOTICE
+from incidents.analysis.findings.changes import CHANGE_NOTICE, Commit, relayed_commit
 from incidents.analysis.findings.headings import Role, role_of
-from incidents.analysis.findings.model import Scope
+from incidents.analysis.findings.model import Scope, Span
 from incidents.documents import Document, DocumentEntry, EntryKind
 
-LONGEST_QUOTE = 600
 # Of anything longer, both ends are read: the report is at the start and the conclusion at the end.
 MOST_CHARACTERS_AN_ENTRY = 40_000
 MOST_SENTENCES = 2_000
+# Many people write "Restarted the service"; only a machine repeats this many words.
+SHORTEST_TEMPLATE = 8
 
 
 class Form(StrEnum):
@@ -24,7 +26,8 @@ class Form(StrEnum):
     UNTICKED = "unticked"
     LOG = "log"  # a whole block
     ACTION_LOG = "action_log"  # a bot's record of what someone did
-    MERGED = "merged"  # a bot's notice that a change was merged
+    MERGED = "merged"  # the title of a change that was merged
+    COMMIT = "commit"  # more of such a change's message
     UPLOADED = "uploaded"
 
 
@@ -33,56 +36,103 @@ class Sentence:
     entry: DocumentEntry
     start: int
     end: int
+    text: str
     form: Form
     role: Role | None  # of the heading above it
     paragraph: int  # where its block starts
-    passage: int  # where the text since the last heading or quoted reply starts; no quote goes beyond it
+    section: int  # where the text since the last heading or quoted reply starts; no quote goes beyond it
 
     @property
-    def text(self) -> str:
-        return self.entry.text[self.start : self.end]
-
-    @property
-    def is_quotable(self) -> bool:
-        """A quote may end a long sentence early, but it never cuts a log or leaves a fence open."""
-        is_long_log = self.form is Form.LOG and self.end - self.start > LONGEST_QUOTE
-        return not is_long_log and self.entry.text.count("```", self.start, self.end) % 2 == 0
+    def template(self) -> int | None:
+        """A checksum of its plain words, which stay the same when a machine fills in names and numbers."""
+        words = [word for word in self.text.split() if word.isalpha() and word.islower()]
+        is_long = len(words) >= SHORTEST_TEMPLATE and self.form in (Form.PROSE, Form.ITEM)
+        return zlib.crc32(" ".join(words).encode()) if is_long else None
 
     def adjoins(self, other: "Sentence") -> bool:
-        return self.entry is other.entry and self.passage == other.passage
+        return self.entry is other.entry and self.section == other.section
 
 
 BOUNDARY = re.compile(r"""[.!?]["')\]]?\s+|\n\s*""")
 NO_FULL_STOP = re.compile(r"(?:\b(?:e\.?g|i\.?e|vs|cf|approx|incl|resp)|\.|^\s*\d\d?)$", re.IGNORECASE)
-ITEM = re.compile(r"(?:(?:[-*•]|\d\d?[.)]) +)?\[(?P<tick>[ xX]?)\] +|(?:[-*•]|\d\d?[.)]) +|\|")
+ITEM = re.compile(r"(?:(?:[-*•]|\d\d?[.)]) +)?\[(?P<tick>[ xX]?)\] +|(?:[-*•]|\d\d?[.)]) +")
 ACTION_LOG = re.compile(r"[^\n]{0,30}?Mentioned in SAL [^<\n]{0,160}<[^>\n]{1,60}> *")
-# "Root cause: ..." heads the rest of its paragraph.
-LABEL = re.compile(r"(?:- )?([A-Za-z][\w -]{2,24}): +\S")
+# "Root cause: ..." heads the rest of its paragraph; alone on its line, it is a heading.
+LABEL = re.compile(r"(?:- )?([A-Za-z][\w -]{2,24})(?: \([^)]{1,60}\))?:(\s+\S|$)")
+# A mail's signature, and the patch below its message.
+END_OF_MESSAGE = re.compile(r"\n(?:-- ?\n|diff --git |-+ ?Original Message)")
+PLACEHOLDER = re.compile(
+    r"(?:```\w*\n)?\W*(?:todo\W*(?:$|\w+ needed)|tbd|fixme|to be (?:written|done)|(?:n/?a|none|unknown)\W*$)"
+    r"|<[^>]+>$",
+    re.IGNORECASE,
+)
 WRAPPED_LINE = range(55, 101)
+CONCLUSIONS = (Role.CAUSE, Role.WORKAROUND, Role.FIX)
 
 
-def read_sentences(document: Document, scope: Scope) -> list[Sentence]:
-    """What people wrote in the scope, without headings, quoted replies, attachments and bots' chatter."""
+def read_sentences(document: Document, scope: Scope, boilerplate: Set[int] = frozenset()) -> list[Sentence]:
+    """What people wrote in the scope, without headings, quoted replies, attachments and machines' text."""
     entries = {entry.native_id: entry for entry in document.entries}
     sentences: list[Sentence] = []
+    commits: set[str] = set()
     role: Role | None = None
     for span in scope.spans:
         entry = entries[span.entry_id]
-        if entry.kind is EntryKind.SECTION:
-            # "Resize the volume" under "Mitigation" is still a mitigation.
-            role = role_of(entry.title) or (role if role in (Role.FIX, Role.WORKAROUND, Role.CAUSE) else None)
-        else:
-            role = None
-        if entry.kind is EntryKind.ATTACHMENT or (entry.is_bot and not _reports_an_action(entry.text)):
+        # "Resize the volume" under "Mitigation" is still a mitigation.
+        inherited = role if entry.kind is EntryKind.SECTION and role in CONCLUSIONS else None
+        role = (role_of(entry.title) if entry.title else None) or inherited
+        if entry.kind is EntryKind.ATTACHMENT:
             continue
-        sentences += _read_blocks(entry, _blocks(entry.text, span.start, span.end), role, span.start)
+        if commit := relayed_commit(entry):
+            # A backport repeats the message.
+            if commit.change.title not in commits:
+                commits.add(commit.change.title)
+                sentences += _read_commit(entry, commit)
+        elif not entry.is_bot or ACTION_LOG.match(entry.text) or CHANGE_NOTICE.match(entry.text):
+            sentences += _read_entry(entry, span, role)
     if len(sentences) > MOST_SENTENCES:
         del sentences[MOST_SENTENCES // 2 : -MOST_SENTENCES // 2]
-    return sentences
+    return [s for s in sentences if s.template not in boilerplate] if boilerplate else sentences
 
 
-def _reports_an_action(text: str) -> bool:
-    return bool(ACTION_LOG.match(text) or CHANGE_NOTICE.match(text))
+def _read_commit(entry: DocumentEntry, commit: Commit) -> Iterator[Sentence]:
+    start, title = commit.start, commit.change.title
+    head, body = (Form.PROSE, Form.PROSE) if commit.is_only_related else (Form.MERGED, Form.COMMIT)
+    yield Sentence(entry, start, start + len(title), title, head, None, start, start)
+    for kind, first, last in _blocks(entry.text, start + len(title), commit.end):
+        if kind is BlockKind.LOG:
+            yield Sentence(entry, first, last, entry.text[first:last], Form.LOG, None, first, start)
+        else:
+            for opens, closes in _split_prose(entry.text, first, last):
+                yield Sentence(entry, opens, closes, entry.text[opens:closes], body, None, first, start)
+
+
+def _read_entry(entry: DocumentEntry, span: Span, role: Role | None) -> Iterator[Sentence]:
+    text, section = entry.text, span.start
+    ending = END_OF_MESSAGE.search(text, span.start, span.end) if "```" not in text else None
+    for kind, start, end in _blocks(text, span.start, ending.start() if ending else span.end):
+        if start < section:
+            continue
+        if record := _bot_record(entry, start, end):
+            yield record
+            role, section = None, record.end
+        elif kind is BlockKind.QUOTE:
+            section = end
+        elif kind is BlockKind.LOG:
+            yield Sentence(entry, start, end, text[start:end], Form.LOG, role, start, section)
+        elif kind is BlockKind.HEADING and ((named := role_of(text[start:end])) or text[start] == "#"):
+            role, section = named or (role if text.startswith("###", start) else None), end
+        else:
+            # A bare line that only looks like a heading may be a terse remark, so it is read too.
+            labelled = role
+            for first, last in _split_prose(text, start, end):
+                words = text[first:last]
+                if ":" in words and (label := LABEL.match(words)) and (named := role_of(label[1])):
+                    labelled, section = named, first
+                    if not label[2]:
+                        role = named
+                        continue
+                yield Sentence(entry, first, last, words, _form(words), labelled, start, section)
 
 
 def _blocks(text: str, start: int, end: int) -> list[Block]:
@@ -97,58 +147,22 @@ def _blocks(text: str, start: int, end: int) -> list[Block]:
     return blocks
 
 
-def _read_blocks(
-    entry: DocumentEntry, blocks: list[Block], role: Role | None, passage: int
-) -> Iterator[Sentence]:
-    text = entry.text
-    for kind, start, end in blocks:
-        if start < passage:
-            continue
-        if record := _bot_record(entry, start, end):
-            yield record
-            passage = record.end
-        elif kind is BlockKind.PROSE:
-            yield from _read_paragraph(entry, start, end, role, passage)
-        elif kind is BlockKind.LOG:
-            yield Sentence(entry, start, end, Form.LOG, role, start, passage)
-        elif kind is BlockKind.QUOTE:
-            passage = end
-        elif (named := role_of(text[start:end])) or text[start] == "#":
-            role = named or (role if text.startswith("###", start) else None)
-            passage = end
-        else:
-            # A bare line that only looks like a heading may be a terse remark.
-            yield Sentence(entry, start, end, Form.PROSE, role, start, passage)
-
-
 def _bot_record(entry: DocumentEntry, start: int, end: int) -> Sentence | None:
-    """Found by their wording, since a saved page does not say who wrote what."""
     if notice := CHANGE_NOTICE.match(entry.text, start):
-        form = Form.MERGED if notice["merged"] else Form.UPLOADED
-        return Sentence(entry, start, notice.end("title"), form, None, start, start)
-    if (logged := ACTION_LOG.match(entry.text, start, end)) and logged.end() < end:
-        return Sentence(entry, logged.end(), end, Form.ACTION_LOG, None, start, start)
-    return None
+        form, (first, last) = Form.MERGED if notice["merged"] else Form.UPLOADED, notice.span("title")
+    elif (logged := ACTION_LOG.match(entry.text, start, end)) and logged.end() < end:
+        form, first, last = Form.ACTION_LOG, logged.end(), end
+    else:
+        return None
+    return Sentence(entry, first, last, entry.text[first:last], form, None, start, start)
 
 
-def _read_paragraph(
-    entry: DocumentEntry, start: int, end: int, role: Role | None, passage: int
-) -> Iterator[Sentence]:
-    labelled = role
-    for first, last, form in _split_prose(entry.text, start, end):
-        if label := LABEL.match(entry.text, first, last):
-            labelled = role_of(label[1]) or role
-        yield Sentence(entry, first, last, form, labelled, start, passage)
-
-
-def _split_prose(text: str, start: int, end: int) -> Iterator[tuple[int, int, Form]]:
-    while text[start].isspace():
-        start += 1
+def _split_prose(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    paragraph = text[start:end]
+    start, end = end - len(paragraph.lstrip()), start + len(paragraph.rstrip())
     line_start = start
     for boundary in BOUNDARY.finditer(text, start, end):
         stop, following = boundary.span()
-        if following == end:
-            break
         if text[stop] == "\n":
             is_break = _ends_the_line(text, stop - line_start, stop, following)
         else:
@@ -156,24 +170,23 @@ def _split_prose(text: str, start: int, end: int) -> Iterator[tuple[int, int, Fo
         if "\n" in boundary[0]:
             line_start = following
         if is_break:
-            yield _sentence(text, start, following)
+            yield start, start + len(text[start:following].rstrip())
             start = following
-    yield _sentence(text, start, end)
+    yield start, end
 
 
 def _ends_the_line(text: str, length: int, stop: int, following: int) -> bool:
     """False where a mail program or an editor wrapped the sentence."""
-    if ITEM.match(text, following) or text[stop - 1] == ":":
+    if ITEM.match(text, following) or text[stop - 1] in ":|":
         return True
     return length not in WRAPPED_LINE and not text[following].islower()
 
 
-def _sentence(text: str, start: int, end: int) -> tuple[int, int, Form]:
-    while text[end - 1].isspace():
-        end -= 1
-    item = ITEM.match(text, start, end)
-    if not item:
-        return start, end, Form.PROSE
+def _form(sentence: str) -> Form:
+    if sentence[0] == "|":
+        return Form.LOG  # a table's row
+    if not (item := ITEM.match(sentence)):
+        return Form.PROSE
     if item["tick"] is None:
-        return start, end, Form.ITEM
-    return start, end, Form.TICKED if item["tick"].strip() else Form.UNTICKED
+        return Form.ITEM
+    return Form.TICKED if item["tick"].strip() else Form.UNTICKED

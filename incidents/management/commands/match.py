@@ -12,6 +12,10 @@ from incidents.matching.matcher import match
 from incidents.models import Incident
 from incidents.terminal import answer_for_terminal
 from seenbefore.base import commands
+from seenbefore.base.text import decode
+
+MOST_BYTES = 4 * MAX_TEXT_LENGTH
+TOO_LONG = "The text is longer than 1 MB. Pass the part around the error, such as `tail -n 2000`."
 
 
 class Command(commands.Command):
@@ -44,18 +48,18 @@ class Command(commands.Command):
 def _standard_input() -> str:
     if sys.stdin.isatty():
         return ""
-    data = sys.stdin.buffer.read(4 * MAX_TEXT_LENGTH + 1)
-    # Windows PowerShell redirects output as UTF-16.
-    return data.decode(
-        "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", errors="replace"
-    )
+    data = sys.stdin.buffer.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise CommandError(TOO_LONG)
+    try:
+        return decode(data)
+    except ValueError as error:
+        raise CommandError(f"Standard input cannot be read as text: {error}") from error
 
 
 def _checked(text: str) -> str:
     if not text.strip():
         raise CommandError("Give a log or a question, as an argument or on standard input.")
     if len(text) > MAX_TEXT_LENGTH:
-        raise CommandError(
-            "The text is longer than 1 MB. Pass the part around the error, such as `tail -n 2000`."
-        )
+        raise CommandError(TOO_LONG)
     return text

@@ -89,7 +89,7 @@ def test_an_uploaded_change_is_no_fix_until_it_is_merged():
     merged = bot(f"Change 71 merged by user-2:{title}")
 
     assert "fix" not in found(thread(CAUSE, uploaded, status=Status.OPEN))
-    assert found(thread(CAUSE, uploaded, merged, status=Status.OPEN))["fix"] == merged.text
+    assert found(thread(CAUSE, uploaded, merged, status=Status.OPEN))["fix"] == title.strip()
 
 
 def test_what_a_patch_does_is_the_fix_once_the_ticket_is_fixed():
@@ -245,6 +245,9 @@ def test_any_quote_is_verbatim_short_inside_its_scope_and_closes_its_fences(writ
     for scope in scopes:
         for quote in find_quotes(document, scope):
             at = quote.span
+            if not at.entry_id:
+                assert quote.changes
+                continue
             assert quote.text == entries[at.entry_id][at.start : at.end]
             assert 0 < len(quote.text.strip()) <= len(quote.text) <= 600
             assert quote.text.count("```") % 2 == 0
