@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, TextIO, TypeVar
 from zipfile import ZipFile
@@ -117,19 +118,27 @@ class Export:
 
     @cached_property
     def encoding(self) -> str:
-        """Raises `NotText`. Its sample is long enough to refuse most bombs before anything is imported."""
-        sample = bytearray()
-        with self.binary() as stream, suppress(EOFError):
-            while len(sample) <= RATIO_GRACE and (block := stream.read1(HEAD)):
-                sample += block
+        """Raises `NotText`."""
+        sample = self._sample()
         if self.options.encoding:
             return self.options.encoding
-        if (declared := DECLARED_ENCODING.match(sample)) and is_encoding(declared[1].decode()):
+        if (declared := DECLARED_ENCODING.match(self.head_bytes)) and is_encoding(declared[1].decode()):
             return declared[1].decode()
-        end = len(sample)
-        if end > RATIO_GRACE:  # The sample must not end inside a character.
-            end = next((end for end in range(RATIO_GRACE, 0, -4) if sample[end - 2 : end].isascii()), end)
-        return detect_encoding(bytes(sample[:end]))
+        return detect_encoding(sample)
+
+    def _sample(self) -> bytes:
+        """The first stretch that is not all ASCII. Looking for it refuses most bombs before any import."""
+        sample = self.head_bytes
+        with self.binary() as stream, suppress(EOFError):
+            for block in islice(iter(lambda: stream.read(HEAD), b""), 1, RATIO_GRACE // HEAD + 1):
+                if sample.isascii():
+                    sample = sample[-HEAD:] + block
+        if not sample or len(sample) % HEAD:
+            return sample
+        # The file goes on, perhaps in the middle of a character.
+        return sample[
+            : next((end for end in range(len(sample), 0, -4) if sample[end - 2 : end].isascii()), None)
+        ]
 
     @cached_property
     def head(self) -> str:

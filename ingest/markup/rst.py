@@ -1,9 +1,11 @@
 """reStructuredText, with the directives and roles that Sphinx adds. No other file is read."""
 
 import re
+from typing import Any
 
 from docutils import nodes
 from docutils.core import publish_doctree, publish_from_doctree
+from docutils.parsers.rst import Parser, states
 from docutils.parsers.rst.languages import en
 from docutils.writers.html5_polyglot import Writer
 
@@ -32,6 +34,8 @@ WITHOUT_TEXT = {"include", "literalinclude", "toctree", "contents", "index", "hi
 # These would change how docutils reads every later document.
 WITHOUT_TEXT |= {"role", "default-role"}
 ROLE = re.compile(r"(?<![\w`:]):[\w:-]{1,40}:`~?([^`<]{1,300}?)(?:\s<[^`<>]{1,300}>)?`")
+SUBSTITUTION = re.compile(r"^( *\.\.) \|([^|\n]+)\|(?:\s+replace:: (.{1,200})$)?", re.MULTILINE)
+LONGEST_PARAGRAPH = 3000
 
 
 def to_entry_text(text: str) -> str:
@@ -40,8 +44,8 @@ def to_entry_text(text: str) -> str:
     if len(text) > MAX_PARSED:
         return trim(text)
     try:
-        plain = ROLE.sub(r"``\1``", DIRECTIVE.sub(_known_directive, f"{text}\n"))
-        tree = publish_doctree(plain, settings_overrides=SETTINGS)
+        plain = ROLE.sub(r"``\1``", DIRECTIVE.sub(_known_directive, f"{_substituted(text)}\n"))
+        tree = publish_doctree(plain, parser=_parser(), settings_overrides=SETTINGS)
         for message in list(tree.findall(nodes.system_message)):
             # What docutils cannot read, it quotes in a complaint. The quotation stays.
             message.parent.replace(
@@ -56,6 +60,26 @@ def to_entry_text(text: str) -> str:
     except RecursionError as error:
         raise InvalidRecord("the document is nested too deeply") from error
     return html.to_entry_text("".join(writer.body))
+
+
+def _parser() -> Parser:
+    """Inline markup costs the square of a paragraph's length, so a pasted log is left as it is."""
+    inliner: Any = states.Inliner()  # which does not work when subclassed
+    parse = inliner.parse
+
+    def parse_if_short(text: str, *place: object) -> object:
+        return parse(text, *place) if len(text) <= LONGEST_PARAGRAPH else ([nodes.Text(text)], [])
+
+    inliner.parse = parse_if_short
+    return Parser(inliner=inliner)
+
+
+def _substituted(text: str) -> str:
+    """In one pass: docutils would expand them within each other, as in an entity bomb."""
+    values = {name: value for _, name, value in SUBSTITUTION.findall(text) if value}
+    return re.sub(
+        r"\|([^|\n]+)\|", lambda used: values.get(used[1], used[0]), SUBSTITUTION.sub(r"\1 comment", text)
+    )
 
 
 def _known_directive(directive: re.Match[str]) -> str:

@@ -118,11 +118,13 @@ def test_rst_keeps_the_words_of_what_docutils_does_not_know():
 .. confval:: segment_bytes
    :default: 1G
 
-   See :ref:`the limits <limits>`.
+   See :ref:`the limits <limits>` of |product|.
 
    .. prompt:: bash $
 
       broker prune
+
+.. |product| replace:: the broker
 
 .. note::
    :unknown: option
@@ -130,7 +132,7 @@ def test_rst_keeps_the_words_of_what_docutils_does_not_know():
    Mind the disk.
 """
     [section] = texts(read_one("a.rst", text))
-    assert section.startswith("segment_bytes\n\nSee `the limits`.\n\n```\nbroker prune\n```")
+    assert section.startswith("segment_bytes\n\nSee `the limits` of the broker.\n\n```\nbroker prune\n```")
     assert "Mind the disk." in section
 
 
