@@ -6,6 +6,7 @@ from incidents.api.match import MatchView
 from incidents.api.schema import reference_page
 from incidents.api.search import SearchView
 from incidents.api.signatures import SignatureDetail, SignatureList
+from incidents.mcp.view import McpView
 from incidents.views.incident import incident_page, remove_incident, similar_incidents
 from incidents.views.search import SearchPage
 from incidents.views.signature import signature_page
@@ -20,6 +21,7 @@ urlpatterns = [
     path("api/docs", reference_page, name="api-docs"),
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/v1/match", MatchView.as_view(), name="api-match"),
+    path("api/v1/mcp", McpView.as_view(), name="api-mcp"),
     path("api/v1/search", SearchView.as_view(), name="api-search"),
     path("api/v1/incidents/<int:pk>", IncidentDetail.as_view(), name="api-incident"),
     path("api/v1/signatures", SignatureList.as_view(), name="api-signatures"),

@@ -53,6 +53,17 @@ def test_a_dropped_file_is_unpacked_and_searched(page, box):
     expect(box).to_have_value(TRACE)
 
 
+def test_a_dropped_long_log_opens_on_the_deciding_line(page, box):
+    noise = [f"2026-03-02 09:00:00 INFO served request {number}" for number in range(600)]
+
+    drop(page, "kern.log", "\n".join([*noise, TRACE, *noise]).encode())
+
+    expect(page.locator(".deciding")).to_be_in_viewport()
+    expect(page.locator(".deciding")).to_contain_text(re.compile(r"Line 60\d"))
+    first_line_shown = box.evaluate("box => box.scrollTop / parseFloat(getComputedStyle(box).lineHeight)")
+    assert 597 < first_line_shown < 610
+
+
 def test_searching_goes_on_after_a_new_login_in_another_tab(page, box, live_server):
     page.context.add_cookies([{"name": "csrftoken", "value": "a" * 32, "url": live_server.url}])
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from incidents.matching.answer import Verdict
+from incidents.matching.answer import OtherError, Verdict
 from incidents.matching.matcher import match
 from incidents.models import Incident, Source
 from incidents.search import filters, results
@@ -93,6 +93,28 @@ def test_a_new_log_folds_its_candidates_and_quotes_no_advice(viewer, monkeypatch
     assert "New No past incident explains this" in Markup(page).text
     assert page.text.index('<details class="closest" >') < page.text.index("OPS-1")
     assert "systemctl" not in page.text
+
+
+def test_a_long_log_opens_on_its_deciding_line_and_lists_the_other_errors(viewer, monkeypatch):
+    add(hung_task())
+    other = OtherError("ERROR the ledger is late", add(ticket("201", "Late ledger")))
+    log = "\n".join(["INFO served a request"] * 1200 + [other.line, "INFO idle", TRACE])
+    line = TRACE.splitlines()[0]
+
+    page = Markup(page_answering(viewer, monkeypatch, log, deciding_lines=(line,), other_errors=(other,)))
+
+    assert page.text.index(f"Line 1,203 {line}") < page.text.index("Known OPS-1")
+    assert "Also wrong in this log ERROR the ledger is late #201 Late ledger" in page.text
+
+
+def test_a_healthy_log_has_no_error_and_no_verdict(viewer):
+    add(hung_task())
+    log = "\n".join(f"2026-03-02 09:00:{second} INFO backup of the host finished" for second in range(10, 50))
+
+    text = Markup(viewer.post("/", {"q": log}, follow=True)).text
+
+    assert "No error found" in text
+    assert "systemctl" not in text
 
 
 def upload(client, name, content):
