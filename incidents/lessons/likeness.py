@@ -40,12 +40,24 @@ class Traits:
     wording: str  # a digest of the alert's own text
     faults: list[list[str]]  # digests of its log's errors, the leading fault first
     is_telling: bool
+    texts: Mapping[str, str] = field(default_factory=dict)  # of the errors, by digest; not kept in a lesson
 
     @classmethod
     def of(cls, query: Query) -> Self:
         bare = without_log(query)
-        faults, is_telling = _faults(query.log)
-        return cls(_wording(bare), faults, is_telling or bare.has_telling_evidence)
+        faults, texts, is_telling = [], {}, bare.has_telling_evidence
+        for fault in query.log.faults:
+            digests = set()
+            for error in fault.errors:
+                text = query.log.text_of([error])
+                signatures = [sighting.signature for sighting in extract_signatures(text)]
+                is_telling |= any(signature.is_telling for signature in signatures)
+                fingerprints = sorted({signature.fingerprint for signature in signatures})
+                digest = _digest([line_template(error.line), _PORT.findall(error.line), fingerprints])
+                digests.add(digest)
+                texts[digest] = text
+            faults.append(sorted(digests))
+        return cls(_wording(bare), faults, is_telling, texts)
 
     @classmethod
     def taught_on(cls, lesson: Lesson) -> Self:
@@ -123,11 +135,12 @@ class Taught:
     def in_force(self) -> list[Lesson]:
         return [*self.deciding, *self.recalled, *self.rejections]
 
-    def saw_less(self, lesson: Lesson) -> bool:
-        """Whether the query's log has errors that whoever taught the lesson did not see."""
+    def unseen_errors(self, lesson: Lesson) -> list[str]:
+        """Those in the query's log that whoever taught the lesson did not have before them."""
         if lesson.kind == LessonKind.PIN or not self.traits:
-            return False
-        return bool(self.traits.errors - Traits.taught_on(lesson).errors)
+            return []
+        seen = Traits.taught_on(lesson).errors
+        return [text for digest, text in self.traits.texts.items() if digest not in seen]
 
 
 def taught_on_like_alerts(query: Query) -> list[Lesson]:
@@ -195,20 +208,6 @@ def _wording(bare: Query) -> str:
         if line not in facts
     }
     return _digest(sorted(lines))
-
-
-def _faults(log: Log) -> tuple[list[list[str]], bool]:
-    """Also whether any error is telling."""
-    faults, is_telling = [], False
-    for fault in log.faults:
-        digests = set()
-        for error in fault.errors:
-            signatures = [sighting.signature for sighting in extract_signatures(log.text_of([error]))]
-            is_telling |= any(signature.is_telling for signature in signatures)
-            fingerprints = sorted({signature.fingerprint for signature in signatures})
-            digests.add(_digest([line_template(error.line), _PORT.findall(error.line), fingerprints]))
-        faults.append(sorted(digests))
-    return faults, is_telling
 
 
 def errors_to_keep(log: Log) -> str:

@@ -21,22 +21,14 @@ RECALLED_CONFIDENCE = 0.6
 def apply_lessons(query: Query, answer: Answer, limit: int) -> Answer:
     taught = Taught.about(query)
     ranked = answer = _sobered(query, answer)
-    # A log that proves an incident outweighs what somebody concluded without seeing its errors.
-    is_by_log = answer.verdict == Verdict.KNOWN and any(
-        line in query.output for line in answer.deciding_lines
-    )
-    proven = _leader(answer) if is_by_log else None
-    against_it = [lesson for lesson in taught.rejections if lesson.target_id == proven]
-    is_disputed = bool(against_it) and all(map(taught.saw_less, against_it))
-    rejected = {lesson.target_id for lesson in taught.rejections} - ({proven} if is_disputed else set())
-
-    answer = _without(answer, rejected)
-    if is_disputed:
-        answer = _disputed(answer, against_it[0])
-    favouring = [*taught.deciding, *taught.recalled]
-    if favouring:
-        is_outweighed = is_by_log and answer.verdict == Verdict.KNOWN and all(map(taught.saw_less, favouring))
-        answer = _with_taught(answer, taught, keep_leader=is_outweighed)
+    against_it = [lesson for lesson in taught.rejections if lesson.target_id == _leader(ranked)]
+    rejected = {lesson.target_id for lesson in taught.rejections}
+    if against_it and _outweighs(ranked, against_it, taught):
+        answer = _disputed(_without(answer, rejected - {against_it[0].target_id}), against_it[0])
+    else:
+        answer = _without(answer, rejected)
+    if favouring := [*taught.deciding, *taught.recalled]:
+        answer = _with_taught(answer, taught, keep_leader=_outweighs(answer, favouring, taught))
     if _leader(answer) != _leader(ranked):
         answer = replace(answer, deciding_lines=_lines_taught_on(query, taught))
     return replace(answer, matches=answer.matches[:limit])
@@ -58,6 +50,14 @@ def is_worth_reading(candidate: Candidate, answer: Answer) -> bool:
 
 def _leader(answer: Answer) -> int | None:
     return answer.matches[0].incident.pk if answer.verdict != Verdict.NEW else None
+
+
+def _outweighs(answer: Answer, lessons: list[Lesson], taught: Taught) -> bool:
+    """A line that proves an incident outweighs what people concluded without seeing it."""
+    if answer.verdict != Verdict.KNOWN or not answer.deciding_lines:
+        return False
+    line = answer.deciding_lines[0]
+    return all(any(line in error for error in taught.unseen_errors(lesson)) for lesson in lessons)
 
 
 def _lines_taught_on(query: Query, taught: Taught) -> tuple[str, ...]:

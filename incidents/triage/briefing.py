@@ -113,7 +113,7 @@ class Briefing:
         return {
             lesson.target_id
             for lesson in (*self.taught.deciding, *self.taught.recalled)
-            if related_alerts.was_taught_on(lesson, self.alert) and not self.taught.saw_less(lesson)
+            if related_alerts.was_taught_on(lesson, self.alert) and not self.taught.unseen_errors(lesson)
         }
 
 

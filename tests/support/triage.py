@@ -4,14 +4,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 from incidents.alerts.receiving import receive
-from incidents.analysis.routine import Line
-from incidents.collectors.excerpts import collect_now, record
-from incidents.collectors.kinds.base import Collected
-from incidents.collectors.models import Collector
 
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending
+from incidents.analysis.routine import Line
+from incidents.collectors.excerpts import collect_now, record
+from incidents.collectors.kinds.base import Collected
+from incidents.collectors.models import Collector
 from tests.support.tickets import add, ticket
 
 HEAP_LOG = (

@@ -242,6 +242,17 @@ def test_a_log_that_proves_a_rejected_incident_brings_it_back_as_possible_and_sa
     assert (*summary(proven()), proven().deciding_lines) == (Verdict.NEW, [], ())
 
 
+def test_a_further_error_does_not_bring_back_what_was_overruled_on_the_deciding_one(heap, config):
+    def with_a_further_error():
+        example = next_crash(pasted=f"{BAD_CONFIG}\n{OUT_OF_HEAP}")
+        return answer_to(example, Verdict.KNOWN, (heap, 0.9), deciding_lines=(OUT_OF_HEAP.splitlines()[0],))
+
+    confirm(crash(pasted=OUT_OF_HEAP), config)
+    assert summary(with_a_further_error()) == (Verdict.POSSIBLE, ["OPS-2", "OPS-1"])
+    reject(crash(pasted=OUT_OF_HEAP), heap)
+    assert summary(with_a_further_error()) == (Verdict.POSSIBLE, ["OPS-2"])
+
+
 def test_a_lesson_keeps_only_the_errors_of_a_log_and_knows_them_among_other_lines(heap):
     def log(*calm):
         return "\n".join([*(f"INFO served {path}" for path in calm), OUT_OF_HEAP, "INFO shutting down"])

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
-from incidents.collectors.models import RoutineMark
 
 from incidents.alerts.models import Alert, Collection
+from incidents.collectors.models import RoutineMark
 from tests.support.runbooks import runbook
 from tests.support.tickets import add
 from tests.support.triage import HEAP_LOG, ask_collector, deliver, fire, heap_ticket, leader

@@ -110,6 +110,7 @@ def test_a_rules_file_shows_which_alerts_have_history_and_stores_nothing(admin):
     add(replace(runbook(("Mitigation", "Restart the relay.")), key="RelayDown"))
     reply = admin.post("/welcome/preview", {"rules": SimpleUploadedFile("rules.yml", RULES)})
 
+    assert reply.context["coverage"].tally == {"explained": 1, "runbook": 1, "nothing": 1}
     assert "2 of 3 alerts are unexplained" in reply.text
     assert not Alert.objects.exists()
 
