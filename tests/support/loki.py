@@ -82,6 +82,10 @@ class Handler(BaseHTTPRequestHandler):
             else:
                 self.reply(404, "404 page not found")
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def reply(self, status, body, **headers):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
