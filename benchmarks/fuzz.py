@@ -89,7 +89,9 @@ TARGETS = {
     "exports": Target(_of_file("export"), seeds.EXPORTS),
     "runbooks": Target(_of_file("runbook.md"), (seeds.MARKDOWN,)),
     **{
-        f"{suffix}-files": Target(_of_file(f"runbook.{suffix}"), ((SAMPLES / f"QueueStalled.{suffix}").read_text(),))
+        f"{suffix}-files": Target(
+            _of_file(f"runbook.{suffix}"), ((SAMPLES / f"QueueStalled.{suffix}").read_text(),)
+        )
         for suffix in ("rst", "adoc", "html")
     },
     "logs": Target(_of_text(lambda text: extract_signatures(redact(text))), seeds.LOGS),

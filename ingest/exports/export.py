@@ -136,9 +136,8 @@ class Export:
         if not sample or len(sample) % HEAD:
             return sample
         # The file goes on, perhaps in the middle of a character.
-        return sample[
-            : next((end for end in range(len(sample), 0, -4) if sample[end - 2 : end].isascii()), None)
-        ]
+        end = next((end for end in range(len(sample), 0, -4) if sample[end - 2 : end].isascii()), None)
+        return sample[:end]
 
     @cached_property
     def head(self) -> str:

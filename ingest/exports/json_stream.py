@@ -11,6 +11,7 @@ import ijson
 from ingest.exports.refusals import CUT_SHORT, MAX_RECORD, MEGABYTE, TOO_LARGE, Unreadable
 
 CHUNK = MEGABYTE
+LONGEST_QUOTE = 60
 # Logs in hand-made files hold raw tabs and escape characters.
 DECODER = json.JSONDecoder(strict=False)
 TOO_DEEP = "the JSON is nested too deeply, or holds a number that is too long"
@@ -63,7 +64,9 @@ def records(stream: TextIO) -> Iterator[tuple[int, object]]:
             yield from _records(source, events, event, value, depth=0)
     except ijson.JSONError as error:
         problem = str(error).partition("\n")[0].partition("error: ")[2].rstrip(".")
-        raise Unreadable(CUT_SHORT if source.ended else f"invalid JSON: {problem}", source.line) from error
+        near = f" in “{source.last.strip()}”" if len(source.last) <= LONGEST_QUOTE else ""
+        cause = CUT_SHORT if source.ended else f"invalid JSON: {problem}{near}"
+        raise Unreadable(cause, source.line) from error
     except (RecursionError, ArithmeticError) as error:
         raise Unreadable(TOO_DEEP, source.line) from error
 

@@ -47,8 +47,8 @@ def xml_records(stream: TextIO, tags: Collection[str]) -> Iterator[XmlRecord]:
             size, line = 0, element.sourceline or line
             yield XmlRecord(element, line, dict(element.getroottree().getroot().attrib))
             # The record lives as long as its reader holds it; the tree must not keep it.
-            while (earlier := element.getprevious()) is not None:
-                element.getparent().remove(earlier)
+            if (parent := element.getparent()) is not None:
+                del parent[: parent.index(element)]
         if problem or size > MAX_RECORD:
             raise problem or Unreadable(TOO_LARGE, line)
     try:

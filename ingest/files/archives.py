@@ -81,5 +81,5 @@ def _tarred(archive: Export) -> Iterator[tuple[str, int, IO[bytes]]]:
             if member.isfile() and (content := tar.extractfile(member)):
                 yield member.name, member.size, content
         # tarfile takes a missing or damaged header for the end, which two empty blocks mark.
-        if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        if tar.fileobj and tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise Unreadable(CUT_SHORT)

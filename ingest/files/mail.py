@@ -21,6 +21,8 @@ from seenbefore.base.text import NotText, decode, is_encoding
 HEADER_BLOCK = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 MAILBOX_LINE = re.compile(rb"From \S+ .*\d\d:\d\d")
 WANTED_HEADER = re.compile(r"(?:subject|from|date)$|x-(?:bugzilla|phabricator)-", re.IGNORECASE)
+# With a space after its name, the library leaves a body in base64.
+PADDED_ENCODING = re.compile(rb"(\nContent-Transfer-Encoding: ?[\w-]+)[ \t]+", re.IGNORECASE)
 MAX_HEADER = 2000
 
 
@@ -64,7 +66,7 @@ def _document(export: Export, content: bytes) -> Document:
     if len(content) >= MAX_RECORD:
         raise InvalidRecord(TOO_LARGE)
     try:
-        whole = message_from_bytes(content, policy=policy.default)
+        whole = message_from_bytes(PADDED_ENCODING.sub(rb"\1", content), policy=policy.default)
         # A notification that was forwarded as an attachment is the message that matters.
         message = [part for part in whole.walk() if "subject" in part or part is whole][-1]
     except RecursionError as error:

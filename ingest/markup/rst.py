@@ -59,7 +59,7 @@ def to_entry_text(text: str) -> str:
         publish_from_doctree(tree, writer=writer, settings_overrides=SETTINGS)
     except RecursionError as error:
         raise InvalidRecord("the document is nested too deeply") from error
-    return html.to_entry_text("".join(writer.body))
+    return html.to_entry_text(writer.parts["body"])
 
 
 def _parser() -> Parser:

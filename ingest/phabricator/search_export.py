@@ -1,6 +1,5 @@
 """What Maniphest's search page exports: CSV, JSON, a workbook or tab-separated text. None has comments."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -101,7 +100,7 @@ def _from_line(table: Table, line: str) -> Document:
 
 def _unescaped(cell: str) -> str:
     """As in C, with each byte of UTF-8 in octal."""
-    return decode(codecs.escape_decode(cell.encode())[0], "utf-8")
+    return decode(cell.encode().decode("unicode_escape").encode("latin-1"), "utf-8")
 
 
 def _document(task: Record, origin: str, dates_closing: bool) -> Document:

@@ -416,3 +416,10 @@ def test_a_mail_keeps_its_own_encoding_and_its_attached_log():
     message.add_attachment(b"ENOSPC", "application", "octet-stream", filename="broker.log")
     thread = read_one("a.eml", bytes(message))
     assert (thread.title, texts(thread)) == ("Очередь стоит", ["Диск заполнен, брокер остановлен.", "ENOSPC"])
+
+
+def test_spaces_after_a_mails_headers_change_nothing():
+    message = bytes(mail("Outage", "Le café est fermé."))
+    assert texts(read_one("a.eml", message.replace(b"printable\n", b"printable \n"))) == [
+        "Le café est fermé."
+    ]
