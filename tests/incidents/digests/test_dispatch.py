@@ -153,6 +153,7 @@ def test_a_connection_that_drops_after_the_mail_was_taken_does_not_repeat_it(tea
 
 def test_a_server_that_stays_down_is_given_up_on_after_three_days(team, smtp, settings, monday, later):
     settings.EMAIL_PORT = free_port()
+    configure_subscription({"name": "Team", "addresses": [A]})
     monday()
     began = timezone.now()
     send_digests()
@@ -160,7 +161,7 @@ def test_a_server_that_stays_down_is_given_up_on_after_three_days(team, smtp, se
         later(seconds=(waiting.due - timezone.now()).total_seconds() + 1)
 
     assert round((timezone.now() - began) / timedelta(days=1)) == 3
-    assert states() == ["failed"] * 3
+    assert states() == ["failed"]
     assert "could not be reached" in Mailing.objects.first().error
 
 
