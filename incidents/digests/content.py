@@ -102,9 +102,13 @@ class Report:
         return Counts.of(self.alerts)
 
     @cached_property
-    def earlier_counts(self) -> Counts:
+    def earlier_alerts(self) -> QuerySet[Alert]:
         before = self.week.previous
-        return Counts.of(replace(self.anywhere, since=before.start, until=before.end).alerts())
+        return replace(self.anywhere, since=before.start, until=before.end).alerts()
+
+    @cached_property
+    def earlier_counts(self) -> Counts:
+        return Counts.of(self.earlier_alerts)
 
     def stalled(self, shown: slice) -> Section:
         sources = queries.stalled(self.scope.sources())
@@ -156,10 +160,11 @@ class Report:
 
     def unexplained(self, shown: slice) -> Section:
         found = gaps.unexplained(self.alerts)
+        earlier = {gap.name: gap.count for gap in gaps.unexplained(self.earlier_alerts)}
         items = []
         for gap in found[shown]:
             last = gap.last.astimezone(self.week.zone)
-            note = f"Last on {last:%a} {last.day} · {_against(self.earlier_counts.by_name[gap.name])}"
+            note = f"Last on {last:%a} {last.day} · {_against(earlier.get(gap.name, 0))}"
             count_url = _link(gap.within(self.anywhere).inbox_url())
             items.append(Item(alert_name(gap.name), _alert_url(gap.alert_id), note, (), gap.count, count_url))
         advice = (

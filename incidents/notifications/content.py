@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from incidents.alerts.models import Alert
 from incidents.analysis.blocks import FENCE
+from incidents.analysis.subject import SubjectKind
 from incidents.documents import TicketType
 from incidents.matching.answer import Answer, Candidate, EvidenceKind, Quotes, Verdict
 from incidents.models import Finding, Incident
@@ -24,7 +25,7 @@ MAX_URL_LENGTH = 1000
 # Key passages fill the places that stated quotes leave free.
 MAX_QUOTES = 3
 MAX_CHANGES = 3
-MAX_REASONS = 3
+MAX_REASONS = 2
 MAX_RIVALS = 2
 
 # The labels of cause, workaround and fix.
@@ -61,8 +62,9 @@ def alert_message(alert: Alert, clearance: Clearance, count: int = 1) -> Message
     """`count` is how many alerts it stands for."""
     answer = alert.answer
     assert answer, "only matched alerts are announced"
-    subject = alert.subject.name
-    what = f"{short(str(alert))} on {short(subject)}" if subject else short(str(alert))
+    subject, what = alert.subject, short(str(alert))
+    if subject.name:
+        what += f" {'in' if subject.kind == SubjectKind.OTHER else 'on'} {short(subject.name)}"
     leader = _quotable_leader(answer, clearance)
     runbook = _runbook(answer, clearance, alert.annotations.get("runbook_url", ""))
     parts = _parts(answer, clearance, hides_logs=bool(alert.log) and not clearance.logs)
@@ -182,7 +184,8 @@ def listed_changes(changes: Sequence[Mapping[str, Any]]) -> str:
 
 
 def _quote(name: str, label: str, finding: Finding, length: int) -> Part:
-    text = tidy(FENCE.sub("", finding.text), length)
+    lines = FENCE.sub("", finding.text).splitlines()
+    text = tidy("\n".join(line for line in lines if line.strip()), length)
     return Part(name, label, text, _link(finding.url), is_quote=True, picked_by=short(finding.picked_by))
 
 

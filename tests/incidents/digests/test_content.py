@@ -305,8 +305,10 @@ def test_an_alert_with_only_a_runbook_or_a_weak_match_is_unexplained(incident):
     add(ticket("CertificateExpiresSoon", "CertificateExpiresSoon", "Renew it.", type="runbook"))
     assert fire(unexplained()).match.runbook
     make_possible(fire(incoming("NodeDrained")))
+    fire(incoming("NodeDrained", starts_at=WEEK.start - timedelta(days=1), cluster="explained"))
 
     assert [item.title for item in items(UNEXPLAINED)] == ["CertificateExpiresSoon", "NodeDrained"]
+    assert items(UNEXPLAINED)[1].note.endswith("none the week before")
 
 
 @pytest.mark.parametrize(("state", "label"), [("passage", "Key passage"), ("proposed", "Proposed")])

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incidents.alerts.answers import match_now
-from incidents.alerts.models import Alert, Match, line_digest
+from incidents.alerts.models import Alert, Match
 from incidents.alerts.payload import read_payload
 from incidents.models import Finding, Incident
 from incidents.notifications.dispatch import dispatch
@@ -192,7 +192,6 @@ def test_a_log_is_quoted_only_where_an_admin_allows_it(destination, chat, kind, 
     Alert.objects.update(**{column: CPUSET_ERROR})
     alert.refresh_from_db()
     match_now(alert)
-    Match.objects.update(deciding_lines=[line_digest(CPUSET_ERROR)])
     dispatch()
 
     body = chat.posts[0].body.decode()
