@@ -1,6 +1,7 @@
 """Measures idle latency, a storm during a backfill, a steady flood, and what a second worker adds.
 
 Run with `python -m benchmarks.storm APACHE_FOLDER`. It starts its own PostgreSQL and Redis.
+A collector serves the alerts of the storm and the floods, from a stand-in for Loki.
 """
 
 import json
@@ -16,6 +17,7 @@ from threading import Event
 
 import httpx
 
+from benchmarks.rig.logs import LogServer, log_server
 from benchmarks.rig.processes import seconds_until
 from benchmarks.rig.product import Json, Product, embedded, production
 from benchmarks.rig.report import SMALL_TICKET_COUNT, Report, argument_parser
@@ -24,6 +26,7 @@ from benchmarks.rig.traffic import Traffic
 WEBHOOKS_PER_SECOND = 100
 FLOOD_KINDS = 20
 WORKER_START_SECONDS = 6
+BUDGET = 120
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,23 @@ class Benchmark:
     report: Report
 
     def run(self) -> None:
-        self.warm_up()
-        self.idle()
-        self.flood("Flood")
-        with self.backfill():
-            self.storm()
-            self.flood("Flood beside the backfill")
+        with log_server() as logs:
+            settings = ["--kind", "loki", "--query", '{pod="${pod}"}', "--budget", BUDGET, "--no-test"]
+            self.product.run("collector", "add", logs.url, *settings)
+            self.warm_up()
+            self.idle()
+            self.flood("Flood")
+            with self.backfill():
+                self.storm()
+                self.flood("Flood beside the backfill")
+            self.collector(logs)
+
+    def collector(self, logs: LogServer) -> None:
+        ended = seconds_until(lambda: not self.product.count(collecting=True), "the collector", pause=1)
+        self.report.check("Collector: last alert done after the flood's end", f"{ended:.1f} s")
+        self.report.check("Collector: alerts read for", len(logs.first_asked), "some", bool(logs.first_asked))
+        most = logs.most_alerts_within(60)
+        self.report.check("Collector: most alerts in a minute", most, str(BUDGET), most <= BUDGET)
 
     def warm_up(self) -> None:
         time.sleep(WORKER_START_SECONDS)
@@ -176,6 +190,7 @@ def on_production(traffic: Traffic, size: Size) -> int:
         traffic.load(product)
         running.enter_context(product.web())
         running.enter_context(product.worker("others", "notify,sync"))
+        running.enter_context(product.worker("collect", "collect"))
         benchmark = Benchmark(product, traffic, size, report)
         benchmark.scaling()
         for process in (product.worker("alerts", "alerts"), product.worker("bulk", "bulk"), product.beat()):

@@ -11,7 +11,7 @@ SMALL_TICKET_COUNT = 300
 
 def argument_parser(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    parser.add_argument("apache", type=Path, help="folder with tickets-*.jsonl.xz and queries.jsonl")
+    parser.add_argument("apache", type=Path, help="folder with tickets*.jsonl.xz and queries.jsonl")
     parser.add_argument("--small", action="store_true", help="a quick run that proves nothing about speed")
     return parser
 

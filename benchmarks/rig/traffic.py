@@ -21,9 +21,9 @@ _KEY_OR_ID = re.compile(r'"key": ?"[A-Z]+(?=-)|"id": ?"(?=\d)')
 
 class Traffic:
     def __init__(self, folder: Path, max_tickets: int | None) -> None:
-        self.files = sorted(folder.resolve().glob("tickets-*.jsonl.xz"))
+        self.files = sorted(folder.resolve().glob("tickets*.jsonl.xz"))
         if not self.files:
-            raise SystemExit(f"{folder} holds no tickets-*.jsonl.xz.")
+            raise SystemExit(f"{folder} holds no tickets*.jsonl.xz.")
         self.max_tickets = max_tickets
         with (folder / "queries.jsonl").open(encoding="utf-8") as lines:
             queries = [json.loads(line) for line in lines]

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView, ListAPIView, RetrieveAPIView
 
-from incidents.alerts.models import Alert, AlertStatus, load_answers
+from incidents.alerts.models import COLLECTING, Alert, AlertQuerySet, AlertStatus, load_answers
 from incidents.alerts.payload import EARLIEST_TIME, LATEST_TIME
 from incidents.api.answers import CandidateSerializer, IncidentReferenceSerializer
 from incidents.api.moments import MomentFilter
@@ -53,12 +53,16 @@ class AlertFilter(django_filters.FilterSet):  # type: ignore[misc]
     status = django_filters.ChoiceFilter(choices=AlertStatus.choices)
     verdict = django_filters.ChoiceFilter(choices=choices(Verdict))
     pending = django_filters.BooleanFilter("match", "isnull", help_text="Those without a verdict yet.")
+    collecting = django_filters.BooleanFilter(method="filter_collecting")
     since = MomentFilter("starts_at", "gte", validators=_SANE_TIME, help_text="Started at or after.")
     until = MomentFilter("starts_at", "lt", validators=_SANE_TIME, help_text="Started before.")
 
     class Meta:
         model = Alert
         fields = ["fingerprint", "name", "sender", "likeness", "ignored"]
+
+    def filter_collecting(self, alerts: AlertQuerySet, name: str, wanted: bool) -> AlertQuerySet:
+        return alerts.collecting() if wanted else alerts.exclude(collection__in=COLLECTING)
 
 
 class AlertView(GenericAPIView[Alert]):

@@ -60,21 +60,24 @@ class Baseline:
 def safe_lines(records: Iterable[Line]) -> list[Line]:
     """One for each line of text, masked and cut. They are masked together, as a key spans many lines."""
     lines = [
-        replace(record, text=text, origin=_origin(record.origin))
+        (record, text)
         for record in records
         for text in _COLOUR.sub("", record.text).splitlines()
         if text.strip()
     ]
     # Cut in two steps, so that the last cut does not leave half of a secret unrecognised.
-    texts = [line.text[: 2 * MAX_LINE_LENGTH] for line in lines]
+    texts = [text[: 2 * MAX_LINE_LENGTH] for _, text in lines]
     masked = redact("\n".join(texts)).split("\n") if lines else []
     swallowed = len(texts) - len(masked)
+    # Masking a key swallows lines, so the next one that is unchanged shows where its record is.
     safe, position = [], 0
     for text in masked:
         if swallowed and text in (ahead := texts[position : position + swallowed + 1]):
             position += ahead.index(text)
             swallowed -= ahead.index(text)
-        safe.append(replace(lines[position], text=text[:MAX_LINE_LENGTH].rstrip()))
+        record, _ = lines[position]
+        text, origin = text[:MAX_LINE_LENGTH].rstrip(), _origin(record.origin)
+        safe.append(Line(text, record.at, origin, record.count, record.never_routine))
         position += 1
     return safe
 

@@ -71,13 +71,17 @@ class _Plan:
         self.now = timezone.now()
         self.collectors = collectors
         self.alerts = sorted(alerts, key=lambda alert: alert.lane)
-        self.waiting = Counter(alert.likeness for alert in alerts)
+        self.crowds = Counter(alert.likeness for alert in alerts)
+        # Those just skipped count too, so that a flood of small webhooks stays one storm.
+        lately = self.now - BUDGET_PERIOD
+        skipped = Alert.objects.filter(last_seen__gt=lately, received__gt=lately, sample__isnull=False)
+        self.crowds.update(dict(skipped.values_list("likeness").annotate(Count("pk")).order_by()))
         recent = Excerpt.objects.filter(collector__in=collectors, asked__gt=self.now - SAMPLE_TIME)
         self.spent: Counter[int] = Counter()
         self.samples: dict[str, set[int]] = defaultdict(set)
         rows = recent.values_list("collector", "asked", "alert", "alert__likeness")
         for collector_id, asked, alert_id, likeness in rows:
-            self.spent[collector_id] += asked > self.now - BUDGET_PERIOD
+            self.spent[collector_id] += asked > lately
             self.samples[likeness].add(alert_id)
         self.skipped: dict[int | None, list[int]] = defaultdict(list)  # by the alert that they point to
 
@@ -90,7 +94,7 @@ class _Plan:
 
     def _decide(self, alert: Alert) -> bool:
         samples = self.samples[alert.likeness]
-        in_storm = alert.lane == Lane.BULK or self.waiting[alert.likeness] > STORM_SIZE
+        in_storm = alert.lane == Lane.BULK or self.crowds[alert.likeness] > STORM_SIZE
         is_sampled = len(samples) >= SAMPLES
         if not (in_storm and is_sampled):
             serving = collectors_for(alert, self.collectors)

@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -60,7 +61,10 @@ def system(installation, redis_url, tmp_path):
             httpx.Client(base_url=installation.url, trust_env=False, follow_redirects=True, timeout=60)
         )
         running = Running(
-            api, browser, chat, lambda: add(*labels, f'--annotation=description="{CPUSET_ERROR}"')
+            api,
+            browser,
+            chat,
+            lambda *words: add(*labels, *words, f'--annotation=description="{CPUSET_ERROR}"'),
         )
         running.submit(re.search(r"first admin: (\S+)", installation.log("serve"))[1]).raise_for_status()
         yield running
@@ -105,3 +109,23 @@ def test_the_page_has_a_working_link_and_one_enrichment_follows_three_repeats(sy
     assert CPUSET_CAUSE in enrichment
     assert system.alert()["url"] in enrichment
     assert system.api.get("/api/v1/alerts").json()["count"] == 1
+
+
+def test_two_replicas_of_prometheus_make_one_episode_with_alertmanagers_state(system):
+    def ago(minutes):
+        return f"{datetime.now(UTC) - timedelta(minutes=minutes):%Y-%m-%dT%H:%M:%SZ}"
+
+    def episodes():
+        return [
+            (each["starts_at"], each["status"]) for each in system.api.get("/api/v1/alerts").json()["results"]
+        ]
+
+    early, late = ago(20), ago(3)
+    system.fire(f"--start={late}")
+    wait_for(episodes, "the first replica")
+    system.fire(f"--start={early}")
+    wait_for(lambda: episodes()[-1][0] == early, "the second replica")
+    assert episodes() == [(early, "firing")]
+
+    system.fire(f"--start={late}", f"--end={ago(0)}")
+    wait_for(lambda: episodes() == [(early, "resolved")], "the resolution")

@@ -283,7 +283,8 @@ def test_no_label_leads_to_another_address(value):
         assert not kubernetes.Kubernetes.serves("", subject_of(labels))
 
 
-def stock_alert(name, summary, **labels):
+def stock_alert(name, summary, description, **labels):
+    """As kube-prometheus words it, for amtool."""
     labels |= {
         "cluster": "prod",
         "job": "kube-state-metrics",
@@ -294,6 +295,7 @@ def stock_alert(name, summary, **labels):
         f"alertname={name}",
         *(f'{key}="{value}"' for key, value in labels.items()),
         f'--annotation=summary="{summary}"',
+        f"--annotation=description={json.dumps(description)}",
     ]
 
 
@@ -325,6 +327,7 @@ def test_stock_alerts_reach_their_tickets_through_alertmanager_and_each_sends_on
         "OPS-1": stock_alert(
             "KubePodCrashLooping",
             "Pod is crash looping.",
+            'Pod shop/ledger-59c6b8d7f4-t6q2z (app) is in waiting state (reason: "CrashLoopBackOff").',
             namespace="shop",
             pod="ledger-59c6b8d7f4-t6q2z",
             container="app",
@@ -332,11 +335,17 @@ def test_stock_alerts_reach_their_tickets_through_alertmanager_and_each_sends_on
         "OPS-2": stock_alert(
             "KubePodNotReady",
             "Pod has been in a non-ready state for more than 15 minutes.",
+            "Pod shop/batch-7d9f8b6c5d-xkcdq has been in a non-ready state for longer than 15 minutes.",
             namespace="shop",
             pod="batch-7d9f8b6c5d-xkcdq",
         ),
         "OPS-3": stock_alert(
-            "KubeNodePressure", "Node has as active Condition.", node="worker-6", condition="DiskPressure"
+            "KubeNodePressure",
+            "Node has as active Condition.",
+            "worker-6 on cluster prod has active Condition DiskPressure. "
+            "This is caused by resource usage exceeding eviction thresholds.",
+            node="worker-6",
+            condition="DiskPressure",
         ),
     }
     installation.env |= {"REDIS_URL": redis_url, "CLUSTER_TOKEN": cluster.token}

@@ -39,6 +39,7 @@ def storm(size, **labels):
 def test_an_alert_is_collecting_until_it_is_matched_with_its_own_logs(fault, api):
     def reply():
         [alert] = api.get("/api/v1/alerts").json()["results"]
+        assert api.get(f"/api/v1/alerts?collecting={not alert['collecting']}").json()["count"] == 0
         return alert["verdict"], alert["collecting"]
 
     receive("alertmanager", [unexplained()])
@@ -99,6 +100,14 @@ def test_a_storm_is_sampled_and_the_others_collect_when_opened(loki):
     collect_pending()
     opened.refresh_from_db()
     assert (opened.collected, opened.sample, opened.collecting) == (CPUSET_ERROR, None, False)
+
+
+def test_a_like_alert_joins_a_storm_only_while_it_lasts():
+    fire_and_collect(*storm(40))
+    assert fire_and_collect(unexplained(instance="node-77")).sample
+
+    with after(pipeline.BUDGET_PERIOD):
+        assert fire_and_collect(unexplained(instance="node-78")).collection == Collection.DONE
 
 
 def test_like_alerts_that_come_one_by_one_each_get_their_own_logs():
