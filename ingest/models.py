@@ -20,8 +20,12 @@ class Connection(models.Model):
 
     projects = models.JSONField(default=list, blank=True)
     query = models.TextField(blank=True)
+    labels = models.JSONField(default=list, blank=True)
     since = models.DateField(null=True, blank=True)
+    branch = models.CharField(max_length=255, blank=True)
+    paths = models.JSONField(default=list, blank=True)
     link_base = models.CharField(max_length=500, blank=True)
+    postmortems = models.BooleanField(default=False)
 
     interval_minutes = models.PositiveIntegerField(
         default=5, validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)]
@@ -63,7 +67,10 @@ class Connection(models.Model):
 
 
 class ListedTicket(models.Model):
-    """A ticket that the tracker has listed as within the scope. Those that are due form the queue to read."""
+    """A ticket that the tracker has listed as within the scope. Those that are due form the queue to read.
+
+    For a folder it is a file that was read.
+    """
 
     connection = models.ForeignKey(Connection, models.CASCADE, related_name="tickets", db_index=False)
     native_id = models.TextField()

@@ -20,10 +20,11 @@ def source_for(document: Document) -> Source:
 def _name_for(origin: str) -> str:
     if origin.startswith(UNPLACED):
         tracker = origin.removeprefix(UNPLACED)
-        return "Imported" if tracker == "other" else f"Imported from {tracker.title()}"
+        name = tracker.title().replace("Github", "GitHub").replace("Gitlab", "GitLab")
+        return "Imported" if tracker == "other" else f"Imported from {name}"
     if origin.startswith("file:"):
         return unquote(urlsplit(origin).path).rstrip("/").rpartition("/")[2] or origin
-    return origin.partition("://")[2] or origin
+    return origin.partition("://")[2] or origin.removeprefix("git+")
 
 
 class KnownIncidents:

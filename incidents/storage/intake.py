@@ -16,6 +16,7 @@ from incidents.documents import Document
 from incidents.models import Incident
 from incidents.processes import process_pool
 from incidents.storage.batches import BATCH_SIZE, batched
+from incidents.storage.boilerplate import known_boilerplate
 from incidents.storage.planning import Outcome, Plan, plan_batch
 from incidents.storage.removal import withhold
 from incidents.storage.rows import load_documents
@@ -82,7 +83,8 @@ class _Intake:
         job = _Job(documents, names)
         with suppress(Exception):
             job.plan = plan_batch(documents, live=self.live, upload_id=self.upload_id)
-            job.analyses = pool.submit(analyse_all, [item.document for item in job.plan.writes])
+            texts = [item.document for item in job.plan.writes]
+            job.analyses = pool.submit(analyse_all, texts, known_boilerplate())
         return job
 
     def finish(self, job: _Job) -> list[Outcome]:

@@ -42,10 +42,9 @@ def _is_newer(copy: Document, stored: Document) -> bool:
 
 def _merge_entries(stored: Document, copy: Document, newer: bool) -> tuple[DocumentEntry, ...]:
     entries = {entry.native_id: entry for entry in stored.entries}
-    # Mail re-wraps lines and CSV has no comment ids, so known text is recognised without its spacing.
-    known_texts = {"".join(entry.text.split()) for entry in stored.entries}
+    known_texts = {_bare(entry.text) for entry in stored.entries}
     for entry in copy.entries:
-        if "".join(entry.text.split()) not in known_texts and (newer or entry.native_id not in entries):
+        if _bare(entry.text) not in known_texts and (newer or entry.native_id not in entries):
             entries[entry.native_id] = entry
     merged = list(entries.values())
     if merged == list(stored.entries):
@@ -55,3 +54,8 @@ def _merge_entries(stored: Document, copy: Document, newer: bool) -> tuple[Docum
         key=lambda e: (e.kind != EntryKind.DESCRIPTION, e.created.timestamp() if dated and e.created else 0)
     )
     return tuple(merged)
+
+
+def _bare(text: str) -> str:
+    """CSV has no comment ids, mail wraps lines anew, and a copied page loses the marks around code."""
+    return "".join(text.replace("`", "").split())

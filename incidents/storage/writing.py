@@ -9,6 +9,7 @@ from django.utils import timezone
 from incidents.analysis.pipeline import ANALYSER_VERSION, Analysis, analyse_all
 from incidents.documents import Document
 from incidents.models import Entry, FormerKey, Incident, Source
+from incidents.storage.boilerplate import known_boilerplate
 from incidents.storage.bulk import insert_rows
 from incidents.storage.derived import write_problems
 from incidents.storage.duplicates import relink_duplicates
@@ -33,7 +34,8 @@ class Write:
 
 
 def analyse_and_write(writes: Sequence[Write]) -> None:
-    write(writes, analyse_all([item.document for item in writes]))
+    if writes:
+        write(writes, analyse_all([item.document for item in writes], known_boilerplate()))
 
 
 def write(writes: Sequence[Write], analyses: Sequence[Analysis]) -> None:

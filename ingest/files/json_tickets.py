@@ -11,6 +11,7 @@ from ingest.exports.export import Export
 from ingest.exports.json_stream import CHUNK, Broken, line_records, records
 from ingest.exports.refusals import Refusal, UnknownFormat
 from ingest.files import own_format
+from ingest.github import mapping as github
 from ingest.jira import mapping as jira
 from ingest.phabricator import search_export as phabricator
 from ingest.records import Record
@@ -18,7 +19,7 @@ from ingest.records import Record
 TWO_LINES = re.compile(r"\s*\{[ \t]*\S.*\n[\r\n]*\{")
 SPREAD_OVER_LINES = re.compile(r"\s*(?:\[|\{[ \t\r]*\n)")
 NAMES = re.compile(r""""names"\s*:\s*(\{(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+\})""")
-TICKET_FIELDS = {"key", "title", "fields", "monogram"}
+TICKET_FIELDS = {"key", "title", "fields", "monogram", "number"}
 
 
 def read(export: Export) -> Iterator[Document | Refusal]:
@@ -65,4 +66,6 @@ def _document(origin: str, field_names: dict[str, object], value: object) -> Doc
         return jira.to_document(value, origin, field_names)
     if "monogram" in record.fields:
         return phabricator.from_json(record, origin)
+    if github.is_exported_issue(record):
+        return github.from_json(record, origin)
     return own_format.to_document(value, origin)

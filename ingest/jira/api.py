@@ -1,17 +1,14 @@
 """Signing in to Jira Cloud or Data Center, and calling it."""
 
-import base64
 from contextlib import suppress
-from uuid import UUID
 
 from ingest.records import InvalidRecord, Record
+from ingest.remote import atlassian
 from ingest.remote.errors import CredentialsRefused, Declined, LockedOut, Unavailable, Unusable
 from ingest.remote.http import MAX_REPLY_BYTES, Http, Parameters, Reply
 from ingest.remote.protocol import Account, Site
 from ingest.remote.replies import NOT_THE_API, as_record
 
-# Atlassian's own host, the only one at which its scoped tokens work.
-GATEWAY = "https://api.atlassian.com"
 REFUSED = "Jira refused the token. It may have expired or been revoked."
 
 
@@ -19,12 +16,8 @@ class JiraApi:
     def __init__(self, http: Http, site: Site) -> None:
         self._http, self._site = http, site
         self._base = site.origin
-        self._headers: dict[str, str] = {}
+        self._headers = atlassian.authorization(http, site)
         self.is_cloud = False
-        if site.token:
-            pair = base64.b64encode(f"{site.username}:{site.token}".encode()).decode()
-            http.hide(pair)
-            self._headers = {"Authorization": f"Basic {pair}" if site.username else f"Bearer {site.token}"}
 
     def sign_in(self) -> Account:
         url = f"{self._site.origin}/rest/api/2/serverInfo"
@@ -41,9 +34,12 @@ class JiraApi:
         try:
             return Account(self.whoami(), reply.sent)
         except CredentialsRefused as error:
-            if isinstance(error, LockedOut) or not (self.is_cloud and (cloud_id := self._cloud_id())):
+            may_be_scoped = self.is_cloud and not isinstance(error, LockedOut)
+            if not (
+                gateway := may_be_scoped and atlassian.gateway_for(self._http, self._site.origin, "jira")
+            ):
                 raise
-        self._base = f"{GATEWAY}/ex/jira/{cloud_id}"
+        self._base = gateway
         return Account(self.whoami(), reply.sent)
 
     def whoami(self) -> str:
@@ -81,12 +77,6 @@ class JiraApi:
             cause = self._http.quote(_complaint(reply))
             raise Declined(f"Jira declined the request (HTTP {reply.status}). {cause}".strip(), reply.status)
         return reply
-
-    def _cloud_id(self) -> str:
-        reply = self._http.request(f"{self._site.origin}/_edge/tenant_info")
-        with suppress(Unusable, ValueError):
-            return str(UUID(as_record(reply.json()).word("cloudId")))
-        return ""
 
 
 def _complaint(reply: Reply) -> str:

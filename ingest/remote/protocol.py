@@ -18,6 +18,17 @@ class Site:
     token: str = field(default="", repr=False)
     projects: tuple[str, ...] = ()
     query: str = ""
+    labels: tuple[str, ...] = ()
+    postmortems: bool = False  # all its pages are
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """What a pasted URL says to one kind of source."""
+
+    origin: str
+    settings: Mapping[str, object] = field(default_factory=dict)
+    certain: bool = True  # that it is of this kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +84,15 @@ class TrackerKind:
     requests_per_minute: int
     first_rate_limit_wait: timedelta  # after a 429 that names no time
     token_help: str
-    projects_label: str
-    projects_help: str
+    # Each of these two settings is offered if it has its words.
+    projects_label: str = ""
+    projects_help: str = ""
+    labels_help: str = ""
+    noun: str = "ticket"
+    locate: Callable[[str], Location | None] | None = None  # Without it, `ingest.origins` knows its URLs.
     # Edits this close together can show the same time, so a ticket that was read sooner is read again.
     settling: timedelta = timedelta(seconds=1)
     reread_interval: timedelta = timedelta(weeks=1)  # of old tickets, for changes that move no timestamp
     lists_by_age: bool = True  # whether a search heeds a window's end
     needs_token: bool = False
-    extra_fields: tuple[str, ...] = ()  # of `username` and `query`
+    extra_fields: tuple[str, ...] = ()  # of `username`, `query` and `postmortems`

@@ -27,3 +27,10 @@ def number(record: Record, name: str) -> int:
     """Trackers send some numbers as text. A missing one is 0."""
     digits = record.word(name)
     return int(digits) if digits.isdecimal() and len(digits) <= MAX_DIGITS else 0
+
+
+def account_name(value: object, field: str) -> str:
+    """From the first reply of a sign-in, which also shows whether this is the API at all."""
+    if not (name := as_record(value).word(field)):
+        raise Unusable(NOT_THE_API)
+    return name

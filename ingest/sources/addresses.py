@@ -1,31 +1,36 @@
 """From whatever someone pasted to a kind of source and its origin."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 
 from incidents.documents import Tracker
-from ingest.kinds import FOLDER, TRACKERS
+from ingest.kinds import FOLDER, GIT, TRACKERS
 from ingest.origins import JIRA_KEY, normalise_origin, ticket_addresses
+from ingest.sync import git
 from ingest.sync.folders import folder_path
 
 MAX_LENGTH = 500
 # Jira shows a ticket inside boards, queues and searches too.
 JIRA_PAGE = re.compile(r"/(?:browse|secure|projects|issues|servicedesk|jira/(?:software|core|servicedesk))\b")
 BUGZILLA_PAGE = re.compile(r"/\w+\.cgi\b")
+LOCATORS = {name: kind.locate for name, kind in TRACKERS.items() if kind.locate} | {GIT: git.locate}
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
     kind: str = ""  # empty if the address does not tell
     origin: str = ""  # empty if it is no address
-    project: str = ""
+    project: str = ""  # of the ticket, which a form may offer as the scope
+    settings: Mapping[str, object] = field(default_factory=dict)  # what the address names, such as a branch
 
 
-def propose(address: str) -> Proposal:
+def propose(address: str, kind: str = "") -> Proposal:
+    """`kind` is given where someone has chosen it."""
     address = address.strip()
     if not address.isprintable():
         return Proposal()
@@ -33,7 +38,14 @@ def propose(address: str) -> Proposal:
         return Proposal(FOLDER, folder_origin(address))
     if "://" not in address and re.match(r"[\w-]+(?:\.[\w-]+)+(?:[:/]|$)", address):
         address = f"https://{address}"
-    if not is_web_url(address):
+    url = address.removeprefix(git.PREFIX)
+    if not (is_web_url(url) or git.SSH_URL.fullmatch(url)):
+        return Proposal()
+    for name, locate in LOCATORS.items():
+        location = locate(address) if kind in {"", name} else None
+        if location and (kind or location.certain):
+            return Proposal(name, location.origin, settings=location.settings)
+    if kind in LOCATORS or not is_web_url(address):
         return Proposal()
     key = re.search(rf"\b{JIRA_KEY}\b", address)
     kind, origin = _tracker_at(address, names_issue=bool(key))

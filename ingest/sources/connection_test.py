@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from incidents.analysis.sanitising import sanitise
 from incidents.documents import Document
-from ingest.files.reading import read_export
-from ingest.kinds import FOLDER
+from ingest.files.reader import read_export
+from ingest.kinds import TRACKERS
 from ingest.models import Connection
 from ingest.remote.protocol import TrackerClient
 from ingest.sync.changes import windows_of
 from ingest.sync.client import open_client
-from ingest.sync.folders import folder_files, markdown_names
+from ingest.sync.folders import document_names, folder_files
 
 PREVIEW_SIZE = 3
 MAX_PAGES = 20
@@ -28,11 +30,13 @@ class ConnectionTest:
 
 def try_connection(connection: Connection) -> ConnectionTest:
     """Stores nothing. Raises `SourceError`."""
-    if connection.kind == FOLDER:
-        files = folder_files(connection)
-        names = markdown_names(files)
-        summary = f"The folder holds {len(names)} Markdown file{pluralize(len(names))}."
-        items: list[object] = [item for name in names[:PREVIEW_SIZE] for item in read_export(files[name])]
+    items: list[object]
+    if connection.kind not in TRACKERS:
+        with TemporaryDirectory() as scratch:
+            files = folder_files(connection, clone_in=Path(scratch))
+            names = document_names(files)
+            items = [item for name in names[:PREVIEW_SIZE] for item in read_export(files[name])]
+        summary = f"It holds {len(names):,} document{pluralize(len(names))}."
     else:
         # Someone is waiting, and these few requests need no cap.
         with open_client(connection, pace=lambda _: None) as client:

@@ -11,9 +11,13 @@ from ingest.sources.status import Progress, SourceStatus, State
 
 SHARED_SETTINGS = (
     "projects",
+    "labels",
     "query",
     "since",
+    "branch",
+    "paths",
     "link_base",
+    "postmortems",
     "interval_minutes",
     "requests_per_minute",
     "paused",
@@ -22,6 +26,8 @@ SHARED_SETTINGS = (
 
 class ConnectionSerializer(serializers.ModelSerializer[Connection]):
     projects = serializers.ListField(child=serializers.CharField(), required=False, max_length=500)
+    labels = serializers.ListField(child=serializers.CharField(), required=False, max_length=500)
+    paths = serializers.ListField(child=serializers.CharField(), required=False, max_length=500)
 
     class Meta:
         model = Connection
@@ -32,6 +38,11 @@ class SourceSettingsSerializer(ConnectionSerializer):
     name = serializers.CharField(required=False, allow_blank=True)
     token = serializers.CharField(required=False, help_text="The token itself, or env:NAME.")
     include_restricted = serializers.BooleanField(required=False)
+    quoted_by = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Who may quote it: destinations by name, team digests as digest:NAME, or all.",
+    )
 
     class Meta(ConnectionSerializer.Meta):
         fields = [
@@ -39,6 +50,7 @@ class SourceSettingsSerializer(ConnectionSerializer):
             "username",
             "token",
             "include_restricted",
+            "quoted_by",
             "proxy",
             "ca_certificate",
             *SHARED_SETTINGS,
@@ -47,7 +59,7 @@ class SourceSettingsSerializer(ConnectionSerializer):
 
 class NewSourceSerializer(SourceSettingsSerializer):
     url = serializers.CharField(
-        max_length=2000, help_text="Of any ticket or of the tracker, or a folder's path."
+        max_length=2000, help_text="Of a ticket, wiki page, tracker or repository, or a folder's path."
     )
     kind = serializers.ChoiceField(list(LABELS), required=False, help_text="Where the URL does not tell.")
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from incidents.models import Incident, Source
 from ingest.kinds import FOLDER, LABELS, TRACKERS
 from ingest.models import Connection, ListedTicket
+from ingest.sync import git
 from ingest.sync.changes import windows_of
 from ingest.sync.folders import folder_path
 
@@ -79,7 +80,22 @@ class SourceStatus:
         origin = self.source.origin
         if origin.startswith("file:"):
             return str(folder_path(origin))
-        return origin if "://" in origin else ""
+        return origin.removeprefix(git.PREFIX) if "://" in origin or origin.startswith(git.PREFIX) else ""
+
+    @property
+    def noun(self) -> str:
+        """For one of its incidents."""
+        if self.connection and self.connection.kind in TRACKERS:
+            return TRACKERS[self.connection.kind].noun
+        return "document" if self.source.origin.startswith(("file:", git.PREFIX)) else "ticket"
+
+    @property
+    def scope(self) -> str:
+        if not (connection := self.connection):
+            return ""
+        return ", ".join(
+            filter(None, [*connection.projects, *connection.labels, connection.branch, *connection.paths])
+        )
 
     @cached_property
     def state(self) -> State:
@@ -155,5 +171,5 @@ class SourceStatus:
         """The first few tickets or files that cannot be read, and why."""
         if self.connection is None:
             return []
-        prefix = "" if self.connection.kind == FOLDER else "Ticket id "
+        prefix = f"{self.noun.capitalize()} id " if self.connection.kind in TRACKERS else ""
         return [f"{prefix}{row.native_id}: {row.problem}" for row in self.unreadable[:SHOWN_PROBLEMS]]

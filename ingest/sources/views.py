@@ -9,6 +9,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django.views.decorators.vary import vary_on_headers
 
+from incidents.digests.audience import AudienceField
 from ingest.kinds import LABELS
 from ingest.models import Connection
 from ingest.remote.errors import SourceError
@@ -26,9 +27,10 @@ ADVANCED_FIELDS = ("interval_minutes", "requests_per_minute", "proxy", "ca_certi
 
 class AddressForm(forms.Form):
     url = forms.CharField(
-        label="URL of any ticket, or path of a folder",
+        label="URL of any ticket, page or repository",
         max_length=2000,
-        help_text="Such as https://jira.example.org/browse/OPS-7, or /srv/runbooks on the server.",
+        help_text="Such as https://jira.example.org/browse/OPS-7 or https://github.com/example/ops/tree/main/"
+        "runbooks. The path of a folder on the server will do too.",
         widget=forms.TextInput({"autofocus": True, "autocapitalize": "none", "spellcheck": "false"}),
     )
     kind = forms.ChoiceField(choices=[("", "Tell from the address"), *LABELS.items()], required=False)
@@ -65,7 +67,7 @@ def add(request: HttpRequest) -> HttpResponse:
     if not connection._state.adding:
         messages.info(request, f"{connection} is already connected. These are its settings.")
         return redirect("source-edit", connection.pk)
-    if request.method == "GET" and (project := propose(address.cleaned_data["url"]).project):
+    if request.method == "GET" and (project := propose(address.cleaned_data["url"], connection.kind).project):
         connection.projects = [project]
     return _settings(request, connection)
 
@@ -78,7 +80,8 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _settings(request: HttpRequest, connection: Connection) -> HttpResponse:
-    form = ConnectionForm(request.POST if request.method == "POST" else None, connection)
+    data = request.POST if request.method == "POST" else None
+    form = ConnectionForm(data, connection, audience=bool(AudienceField().choices))
     context: dict[str, object] = {
         "form": form,
         "is_new": connection._state.adding,

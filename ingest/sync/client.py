@@ -29,9 +29,8 @@ class RateCap:
         self._last = time.monotonic()
 
 
-@contextmanager
-def open_client(connection: Connection, pace: Callable[[int], None]) -> Iterator[TrackerClient]:
-    """Whatever goes wrong with the tracker leaves the block as a `SourceError`."""
+def credentials(connection: Connection) -> tuple[str, str]:
+    """The token and the proxy's URL, unsealed."""
     try:
         token = vault.unseal(connection.token)
         proxy = connection.proxy
@@ -41,12 +40,21 @@ def open_client(connection: Connection, pace: Callable[[int], None]) -> Iterator
         raise SourceError(str(error)) from None
     if not (token.isascii() and token.isprintable()):
         raise SourceError("The token holds a line break or a character that no token has.")
+    return token, proxy
+
+
+@contextmanager
+def open_client(connection: Connection, pace: Callable[[int], None]) -> Iterator[TrackerClient]:
+    """Whatever goes wrong with the tracker leaves the block as a `SourceError`."""
+    token, proxy = credentials(connection)
     site = Site(
         origin=connection.source.origin,
         username=connection.username,
         token=token,
         projects=tuple(connection.projects),
         query=connection.query,
+        labels=tuple(connection.labels),
+        postmortems=connection.postmortems,
     )
     with closing(Http(ca_certificate=connection.ca_certificate, proxy=proxy, pace=pace)) as http:
         http.hide(token)

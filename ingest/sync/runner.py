@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from incidents.models import Source
 from incidents.storage import remove_source
-from ingest.kinds import FOLDER, TRACKERS
+from ingest.kinds import TRACKERS
 from ingest.models import Connection
 from ingest.remote.errors import CredentialsRefused, LockedOut, RateLimited, SourceError, Unavailable
 from ingest.sync.changes import Lister
 from ingest.sync.client import RateCap, open_client
 from ingest.sync.folders import read_folder
+from ingest.sync.git import remove_clone
 from ingest.sync.lease import Interrupted, Lease
 from ingest.sync.tickets import read_batch
 from seenbefore.base.retries import backoff
@@ -35,6 +36,7 @@ def run_step(source_id: int, turn: int) -> bool:
     try:
         with suppress(Interrupted):
             if lease.connection.removing:
+                remove_clone(lease.connection)
                 remove_source(lease.connection.source)
             elif not lease.connection.paused:
                 _step(lease)
@@ -51,7 +53,7 @@ def _step(lease: Lease) -> None:
     if connection.run_started is None:
         lease.save(run_started=timezone.now(), run_read=0)
     try:
-        more = read_folder(lease, _deadline()) if connection.kind == FOLDER else _sync_tracker(lease)
+        more = _sync_tracker(lease) if connection.kind in TRACKERS else read_folder(lease, STEP_SECONDS)
     except SourceError as error:
         logger.warning("Cannot sync %s: %s", connection, error)
         _record_failure(lease, error)
@@ -64,15 +66,11 @@ def _step(lease: Lease) -> None:
         _record_success(lease, more)
 
 
-def _deadline() -> float:
-    return time.monotonic() + STEP_SECONDS
-
-
 def _sync_tracker(lease: Lease) -> bool:
     """Listing runs ahead of reading, so tickets arrive at once and their total is soon known."""
     with open_client(lease.connection, RateCap(lease.connection, lease.keep_alive)) as client:
         lister = Lister(lease, client, client.sign_in().server_time - timezone.now())
-        deadline = _deadline()
+        deadline = time.monotonic() + STEP_SECONDS
         while lister.advance() | read_batch(lease, client, deadline):
             if time.monotonic() > deadline:
                 return True

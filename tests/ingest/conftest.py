@@ -5,10 +5,8 @@ from contextlib import ExitStack
 import pytest
 import time_machine
 
-from ingest.jira import api as jira_api
-from tests.ingest.standins.bugzilla import Bugzilla
-from tests.ingest.standins.jira import JiraCloud, JiraDataCenter
-from tests.ingest.standins.phabricator import Phabricator
+from ingest.remote import atlassian
+from tests.ingest.standins import ALL
 from tests.ingest.standins.server import serving
 
 
@@ -27,14 +25,15 @@ def start(db, serve, monkeypatch):
         tracker = kind()
         root = serve(tracker.respond, tls)
         tracker.url = root + tracker.context_path
-        monkeypatch.setattr(jira_api, "GATEWAY", root)
+        monkeypatch.setattr(atlassian, "GATEWAY", root)
         return tracker
 
     return started
 
 
-@pytest.fixture(params=[Phabricator, JiraCloud, JiraDataCenter, Bugzilla])
+@pytest.fixture(params=ALL)
 def tracker(request, start):
+    """Every kind that has a client. A test of what only some have names those, with `only`."""
     return start(request.param)
 
 

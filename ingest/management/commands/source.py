@@ -15,6 +15,7 @@ from django.utils import timezone
 from rich.console import Console
 from rich.table import Table
 
+from incidents.digests.audience import unquoted_notice
 from incidents.models import Source
 from incidents.storage import refresh_statistics, remove_source
 from ingest.kinds import FOLDER, LABELS
@@ -35,21 +36,28 @@ POLL_SECONDS = 0.5
 
 
 class Command(commands.Command):
-    help = "Connect trackers and Markdown folders, and keep them in step."
+    help = "Connect trackers, wikis, repositories and folders, and keep them in step."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         add = actions.add_parser("add", help="connect a source, or change the one at this address")
-        add.add_argument("url", help="the URL of any ticket or of the tracker, or a folder")
+        add.add_argument("url", help="the URL of a ticket, page, tracker or repository, or a folder")
         add.add_argument("--kind", choices=LABELS, default="", help="where the URL does not tell")
         add.add_argument("--name")
         add.add_argument("--token", help="env:NAME reads a variable at each sync; - asks for it")
-        add.add_argument("--username", help="Jira Cloud: the account's e-mail address")
-        add.add_argument("--project", dest="projects", action="append", help="project, tag or product")
+        add.add_argument("--username", help="Atlassian's cloud: the account's e-mail address; git: a user")
+        add.add_argument("--project", dest="projects", action="append", help="project, tag, product or space")
+        add.add_argument("--label", dest="labels", action="append", help="GitHub, Gitea, GitLab, Confluence")
+        add.add_argument("--branch", help="git: the default branch if left out")
+        add.add_argument("--path", dest="paths", action="append", help="git: a folder in the repository")
+        add.add_argument("--postmortems", action=BooleanOptionalAction, help="all its documents are")
+        add.add_argument(
+            "--quoted-by", action="append", metavar="NAME", help="a destination, digest:NAME or all"
+        )
         add.add_argument("--jql", dest="query")
         add.add_argument("--since", metavar="YYYY-MM-DD", help="only tickets changed since this day")
         add.add_argument("--include-restricted", action=BooleanOptionalAction)
-        add.add_argument("--link-base", metavar="URL", help="folder: where people read its files")
+        add.add_argument("--link-base", metavar="URL", help="folder, git: where people read its files")
         add.add_argument("--interval-minutes", type=int)
         add.add_argument("--requests-per-minute", type=int)
         add.add_argument("--proxy", metavar="URL")
@@ -75,7 +83,8 @@ class Command(commands.Command):
                 self._remove(_find(options["source"]), options["yes"])
 
     def _add(self, options: dict[str, Any]) -> None:
-        values = {name: options[name] for name in ConnectionForm.base_fields if options.get(name) is not None}
+        names = [*ConnectionForm.base_fields, "quoted_by"]
+        values = {name: options[name] for name in names if options.get(name) is not None}
         if values.get("token") == "-":
             values["token"] = getpass("Token: ") if sys.stdin.isatty() else sys.stdin.readline()
         kind = options["kind"] or (FOLDER if Path(options["url"]).is_dir() else "")
@@ -85,7 +94,7 @@ class Command(commands.Command):
             form = form_for_values(connection_at(options["url"], kind), values)
             if not options["no_test"]:
                 test = try_connection(form.draft())
-                preview = (f"  {document.key}  {document.title}" for document in test.preview)
+                preview = (f"  {document.cited_key}  {document.title}" for document in test.preview)
                 self.stdout.write("\n".join([test.summary, *preview]))
         except ValidationError as error:
             complaints = (f"{name}: {' '.join(messages)}" for name, messages in error.message_dict.items())
@@ -94,6 +103,8 @@ class Command(commands.Command):
             raise CommandError(f"Nothing was saved. {error}") from None
         source = form.save().source
         self.stdout.write(f"Saved {source}. A running server syncs it; or run `source sync {source.pk}`.")
+        if "quoted_by" not in values and (notice := unquoted_notice(source)):
+            self.stdout.write(f"{notice} So can --quoted-by.")
 
     def _list(self) -> None:
         statuses = [SourceStatus(source) for source in sources_with_counts()]

@@ -134,8 +134,8 @@ class TestPartialCopies:
         assert Incident.objects.get().status == Status.FIXED
 
     def test_a_rewrapped_comment_is_not_added_again(self):
-        add(ticket("OPS-1", "Down", "Description.", "One long line."), self.mail("One long\nline."))
-        assert texts() == ["Description.", "One long line."]
+        add(ticket("OPS-1", "Down", "Description.", "One `long` line."), self.mail("One long\nline."))
+        assert texts() == ["Description.", "One `long` line."]
 
     def test_an_older_whole_copy_fills_in_what_mail_lacked(self):
         add(

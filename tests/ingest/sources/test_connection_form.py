@@ -24,6 +24,30 @@ JIRA = "https://jira.example.org"
         ("https://u:p@example.org/bz/show_bug.cgi?id=7#c3", ("bugzilla", "https://example.org/bz")),
         ("https://example.org/bz/buglist.cgi?product=X", ("bugzilla", "https://example.org/bz")),
         (f"{JIRA}/", ("", JIRA)),
+        ("github.com/ops/queue/issues/7#issuecomment-1", ("github", "https://github.com/ops/queue")),
+        ("https://codeberg.org/ops/queue/issues", ("gitea", "https://codeberg.org/ops/queue")),
+        ("https://github.com/ops/queue", ("", "https://github.com/ops/queue")),
+        (
+            "https://example.org/ops/a/queue/-/issues/incident/7",
+            ("gitlab", "https://example.org/ops/a/queue"),
+        ),
+        (
+            "https://x.atlassian.net/wiki/spaces/OPS/pages/7/Disk",
+            ("confluence", "https://x.atlassian.net/wiki", "", {"projects": ["OPS"]}),
+        ),
+        ("https://x.atlassian.net/browse/OPS-7", ("jira", "https://x.atlassian.net", "OPS")),
+        ("https://example.org/c/pages/viewpage.action?pageId=7", ("confluence", "https://example.org/c")),
+        ("https://u:p@example.org/ops/docs.git", ("git", "git+https://example.org/ops/docs.git")),
+        ("git@example.org:ops/docs.git", ("git", "git+git@example.org:ops/docs.git")),
+        (
+            "https://github.com/ops/docs/tree/main/run%20books",
+            (
+                "git",
+                "git+https://github.com/ops/docs.git",
+                "",
+                {"branch": "main", "paths": ["run books"], "link_base": ""},
+            ),
+        ),
         ("/srv/run books/", ("folder", "file:///srv/run%20books")),
         ("https://example.org:port/T1", ()),
         ("OPS-7", ()),
@@ -37,7 +61,7 @@ def test_an_address_proposes_kind_and_origin(address, expected):
 def test_any_text_proposes_an_origin_or_nothing(prefix, text):
     origin = propose(prefix + text).origin
 
-    assert origin == "" or origin.startswith(("http", "file:"))
+    assert origin == "" or origin.startswith(("http", "file:", "git+http"))
 
 
 @pytest.mark.django_db

@@ -59,3 +59,17 @@ def test_a_bad_value_is_named(api):
 def test_changes_need_the_admin_scope(editor):
     assert editor.get(SOURCES).status_code == 200
     assert editor.post(SOURCES, {}, "application/json").status_code == 403
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"url": "git@git.example.org:ops/docs.git", "branch": "main", "paths": ["docs"], "postmortems": True},
+        {"url": "https://git.example.org/ops/queue", "kind": "gitea", "labels": ["incident"]},
+        {"url": "https://wiki.example.org/display/OPS/Disk", "projects": ["SRE"], "labels": ["runbook"]},
+    ],
+)
+def test_each_kind_takes_its_own_settings(api, values):
+    connection = api.post(SOURCES, values | {"paused": True}).json()["connection"]
+
+    assert all(connection[name] == value for name, value in values.items() if name != "url")

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from incidents.models import Source
+from incidents.notifications.models import Destination
 from ingest.management.commands import source as command
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, titles
@@ -73,3 +74,11 @@ def test_the_server_finishes_a_sync_whose_process_was_killed(installation, jira)
             lambda: api.get("/api/v1/sources").json()["results"][0]["sync_state"] == "current", "the sync"
         )
         assert api.get("/api/v1/incidents").json()["count"] == 40
+
+
+def test_add_says_who_may_not_quote_the_source_unless_it_is_told(jira):
+    chat = Destination.objects.create(name="Chat", kind="webhook")
+    assert "Chat may not quote" in source("add", jira.url, "--kind=jira")
+
+    assert "may not quote" not in source("add", jira.url, "--quoted-by=all")
+    assert chat.sources.count() == 1

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from incidents.documents import Document, Tracker
 from incidents.models import Incident, Source
+from incidents.notifications.models import Destination
 from incidents.storage import store
 from ingest.models import Connection
 from tests.ingest.standins.syncing import connect, current, sync
@@ -111,3 +112,12 @@ def test_an_old_error_does_not_show_after_a_new_token(admin, jira):
 
 def test_only_an_admin_is_offered_the_upload_page(admin, editor):
     assert ["Upload files" in user.get("/sources").text for user in (admin, editor)] == [True, False]
+
+
+def test_adding_a_source_asks_who_may_quote_it(admin, jira):
+    pager, chat = (Destination.objects.create(name=name, kind="webhook") for name in ("Pager", "Chat"))
+    assert "Who may quote it" in admin.get(add_page(jira)).text
+    admin.post(add_page(jira), {"interval_minutes": 5, "quoted_by": ["Chat"]})
+    connect(jira, name="Renamed by a command")
+
+    assert (pager.sources.count(), chat.sources.count()) == (0, 1)

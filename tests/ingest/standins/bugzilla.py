@@ -2,10 +2,10 @@
 
 import base64
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 
 from tests.ingest.standins.server import Response
-from tests.ingest.standins.tracker import StandIn, web_page
+from tests.ingest.standins.tracker import StandIn, iso, web_page
 
 RESOLUTIONS = {"open": "", "fixed": "FIXED", "duplicate": "DUPLICATE", "wontfix": "WONTFIX"}
 STATUS_OF_CODE = {101: 404, 102: 401, 410: 401, 32614: 404}
@@ -14,10 +14,6 @@ LOCAL_ZONE = "+14:00"
 
 class BugzillaError(Exception):
     pass
-
-
-def moment(seconds):
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Bugzilla(StandIn):
@@ -55,7 +51,7 @@ class Bugzilla(StandIn):
             case ["version"]:
                 return {"version": self.version}
             case ["time"]:
-                return {"db_time": moment(self.now())}
+                return {"db_time": iso(self.now())}
             case ["whoami"]:
                 return self.whoami()
             case ["product"]:
@@ -93,7 +89,7 @@ class Bugzilla(StandIn):
             bugs = [bug for bug in bugs if bug.project in query["product"]]
         if since := request.param("last_change_time"):
             assert re.fullmatch(r"[\d-]+T[\d:]+Z", since)
-            bugs = [bug for bug in bugs if moment(bug.updated) >= since]
+            bugs = [bug for bug in bugs if iso(bug.updated) >= since]
         if request.param("f1") == "bug_id":
             bugs = [bug for bug in bugs if bug.number > int(request.param("v1"))]
         if request.param("f2") == "delta_ts":
@@ -118,8 +114,8 @@ class Bugzilla(StandIn):
             "see_also": [f"https://git.example.org/ops/commit/{bug.commit}"] if bug.commit else [],
             "groups": ["staff"] if bug.restricted else [],
             "creator": "user-1@example.org",
-            "creation_time": moment(bug.created),
-            "last_change_time": moment(bug.updated),
+            "creation_time": iso(bug.created),
+            "last_change_time": iso(bug.updated),
         }
         return {name: fields[name] for name in request.param("include_fields").split(",") if name in fields}
 
@@ -129,7 +125,7 @@ class Bugzilla(StandIn):
             "count": 0,
             "text": bug.description,
             "creator": "user-1@example.org",
-            "creation_time": moment(bug.created),
+            "creation_time": iso(bug.created),
             "is_private": False,
             "tags": [],
         }
@@ -139,7 +135,7 @@ class Bugzilla(StandIn):
                 "count": count,
                 "text": comment.text,
                 "creator": comment.author,
-                "creation_time": moment(comment.created),
+                "creation_time": iso(comment.created),
                 "is_private": comment.private,
                 "tags": comment.tags,
             }
@@ -157,7 +153,7 @@ class Bugzilla(StandIn):
                 "file_name": file.name,
                 "summary": file.name,
                 "creator": "user-1@example.org",
-                "creation_time": moment(bug.created),
+                "creation_time": iso(bug.created),
                 "content_type": file.media_type,
                 "size": len(file.content),
                 "is_patch": int(file.name.endswith(".patch")),

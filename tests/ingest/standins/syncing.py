@@ -54,11 +54,4 @@ def stored_tickets():
 
 
 def open_tickets(tracker):
-    return {
-        tracker.native_id(ticket): (
-            ticket.title,
-            ticket.status,
-            [comment.text for comment in ticket.comments if not comment.private],
-        )
-        for ticket in tracker.visible(signed_in=False)
-    }
+    return {tracker.native_id(ticket): tracker.summary(ticket) for ticket in tracker.visible(signed_in=False)}

@@ -3,7 +3,9 @@
 import itertools
 import time
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from email.utils import formatdate
+from urllib.parse import urlencode
 
 from tests.ingest.standins.server import Response
 
@@ -59,6 +61,7 @@ class StandIn:
     context_path = ""
     page_cap = 100
     has_private_comments = True
+    has_restricted_tickets = True
 
     def __init__(self):
         self.url = ""
@@ -85,7 +88,16 @@ class StandIn:
         return str(ticket.number)
 
     def visible(self, signed_in=True):
-        return [t for t in self.tickets.values() if not t.hidden and (signed_in or not t.restricted)]
+        sees_all = signed_in or not self.has_restricted_tickets
+        return [t for t in self.tickets.values() if not t.hidden and (sees_all or not t.restricted)]
+
+    def summary(self, ticket):
+        """What a sync should make of it: the title, the status and the public comments."""
+        return (
+            ticket.title,
+            ticket.status,
+            [comment.text for comment in ticket.comments if not comment.private],
+        )
 
     def create(self, title="", age=DAY, **fields):
         number, moment = next(self._numbers), self.now() - age
@@ -127,6 +139,18 @@ class StandIn:
             return None
 
         self.interfere = interfere
+
+
+def iso(seconds):
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def epoch(text, default):
+    return datetime.fromisoformat(text).timestamp() if text else default
+
+
+def next_link(url, request, **changes):
+    return {"Link": f'<{url}?{urlencode(request.query | changes, doseq=True)}>; rel="next"'}
 
 
 def web_page(status=200):

@@ -66,3 +66,29 @@ def test_a_large_folder_is_read_in_several_steps(folder, monkeypatch):
 
     sync(connection)
     assert Incident.objects.count() == 42
+
+
+def test_every_document_format_is_read(folder):
+    (folder / "Faq.html").write_text("<h1>Questions</h1><p>Why is it slow?</p>")
+    (folder / "Quota.rst").write_text("Over quota\n==========\n\nAsk for more.\n")
+    (folder / "Dns.adoc").write_text("= Names fail\n\nRestart the resolver.\n")
+    sync(save_connection({"url": folder}))
+
+    assert titles() == {"Disk full", "Replica lag", "Questions", "Over quota", "Names fail"}
+
+
+def test_a_source_can_say_that_all_its_documents_are_postmortems(folder, connection, clock):
+    clock.shift(10)
+    sync(connection)
+    sync(save_connection({"url": folder, "postmortems": True}))
+
+    assert set(Incident.objects.values_list("type", flat=True)) == {"postmortem"}
+
+
+def test_a_file_that_has_not_changed_is_not_read_again(folder, connection, clock):
+    clock.shift(10)
+    sync(connection)
+    (folder / "DiskFull.md").write_text("# Disk still full\n\nBuy disks.")
+
+    assert sync(connection).run_read == 1
+    assert titles() == {"Disk still full", "Replica lag"}

@@ -7,6 +7,7 @@ import pytest
 from incidents.models import Incident
 from ingest.remote.attachments import MAX_BYTES
 from ingest.sync import runner
+from tests.ingest.standins import TRACKERS, WITH_FILES, only
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, open_tickets, step, stored_tickets, sync, texts, titles
 from tests.ingest.standins.tracker import DAY, web_page
@@ -14,25 +15,35 @@ from tests.ingest.standins.tracker import DAY, web_page
 COMMIT = "9fceb02d0ae598e95dc970b74767f19372d61af8"
 
 
-def test_a_ticket_arrives_with_all_its_comments_its_log_and_its_fix(tracker):
+@only(TRACKERS)
+def test_a_ticket_arrives_with_all_its_comments_and_its_fix(tracker):
     tracker.page_cap = 3
     ticket = tracker.create("Queue stalls", status="fixed", commit=COMMIT)
     comments = [tracker.comment(ticket, f"Note {number}") for number in range(7)]
-    tracker.attach(
-        ticket, "broker.log", "ERROR queue is full".encode("utf-16"), media_type="application/octet-stream"
-    )
     sync(connect(tracker))
 
     incident = Incident.objects.get()
     assert (incident.title, incident.status, incident.partial) == ("Queue stalls", "fixed", False)
     assert texts() == [comment.text for comment in comments]
-    assert texts("attachment") == ["ERROR queue is full"]
     assert [change["name"] for change in incident.changes] == [COMMIT]
     links = {entry.url for entry in incident.entries.filter(kind="comment")}
     assert len(links) == 7
     assert all(link.startswith(incident.url) for link in links)
 
 
+@only(WITH_FILES)
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_an_attached_log_is_decoded_like_a_file(tracker, encoding):
+    log = "ERROR queue is full: Größe überschritten"
+    tracker.attach(
+        tracker.create(), "broker.log", log.encode(encoding), media_type="application/octet-stream"
+    )
+    sync(connect(tracker))
+
+    assert texts("attachment") == [log]
+
+
+@only(TRACKERS)
 def test_a_duplicate_points_at_its_original(tracker):
     original = tracker.create("Original")
     tracker.create("Copy", status="duplicate", duplicate_of=original.number)
@@ -41,6 +52,7 @@ def test_a_duplicate_points_at_its_original(tracker):
     assert Incident.objects.get(title="Copy").original.title == "Original"
 
 
+@only(WITH_FILES)
 def test_binary_huge_and_patch_attachments_stay_out(tracker):
     ticket = tracker.create()
     tracker.attach(ticket, "screen.png", b"picture", media_type="image/png")
@@ -52,6 +64,7 @@ def test_binary_huge_and_patch_attachments_stay_out(tracker):
     assert texts("attachment") == []
 
 
+@only(WITH_FILES)
 def test_an_attachment_is_downloaded_once(tracker):
     file = tracker.attach(tracker.create(), "a.log", b"first")
     connection = sync(connect(tracker))
@@ -109,11 +122,11 @@ def test_a_second_edit_within_the_same_second_is_not_missed(tracker):
 
 
 def test_a_sync_with_no_changes_costs_a_handful_of_requests(tracker):
-    # Restricted tickets are tracked like any other, and spare the test their analysis.
-    for number in range(600):
-        tracker.create(age=(number + 1) * DAY, restricted=number > 10)
+    tracker.page_cap = 5
+    for number in range(40):
+        tracker.create(age=(number + 2) * 10 * DAY)
     connection = sync(connect(tracker))
-    assert connection.tickets.filter(due=None).count() == 600
+    assert connection.tickets.filter(due=None).count() == 40
     tracker.requests.clear()
     sync(connection)
 
@@ -125,11 +138,12 @@ def test_the_scope_limits_projects_and_age(tracker):
     tracker.create("Net", project="NET")
     tracker.create("Web", project="WEB")
     tracker.create("Ancient", age=9000 * DAY)
-    sync(connect(tracker, projects="OPS, NET", since="2015-01-01"))
+    sync(connect(tracker, since="2015-01-01", **{tracker.scope: "OPS, NET"}))
 
     assert titles() == {"Ops", "Net"}
 
 
+@only([kind for kind in TRACKERS if kind.has_restricted_tickets])
 def test_restricted_tickets_and_private_comments_need_an_opt_in(tracker):
     tracker.create("Secret", restricted=True)
     tracker.comment(tracker.create("Public"), "Aside", private=True)

@@ -8,13 +8,14 @@ from ingest.remote.errors import SourceError
 from ingest.sources.connection_test import try_connection
 from ingest.sync import runner
 from ingest.sync.changes import TOO_MANY_TO_VANISH, Lister
+from tests.ingest.standins import TRACKERS, WITH_FILES, only
 from tests.ingest.standins.syncing import connect, step, sync, texts, titles
 from tests.ingest.standins.tracker import DAY
 
 
 def test_the_daily_survey_withdraws_what_was_deleted_hidden_or_moved_away(tracker, clock):
     deleted, hidden, moved, _ = (tracker.create(title) for title in ("Deleted", "Hidden", "Moved", "Kept"))
-    connection = sync(connect(tracker, projects="OPS"))
+    connection = sync(connect(tracker, **{tracker.scope: "OPS"}))
     tracker.delete(deleted)
     hidden.hidden = True
     tracker.edit(moved, project="NET")
@@ -38,6 +39,7 @@ def test_a_ticket_that_shows_again_comes_back_as_the_same_incident(tracker):
     assert Incident.objects.get(title="Back").pk == pk
 
 
+@only(TRACKERS)
 def test_comment_edits_that_move_no_timestamp_are_found_within_a_day_or_for_old_tickets_a_week(
     tracker, clock
 ):
@@ -68,8 +70,12 @@ def test_a_ticket_that_is_edited_during_a_survey_is_not_taken_for_deleted(tracke
     old = tracker.create("Old", age=2000 * DAY)
     connection = sync(connect(tracker))
 
+    tracker.requests.clear()
+    sync(connection, reconcile=True)
+    midway = len(tracker.requests) * 2 // 3
+
     def edit_midway(request):
-        if len(tracker.requests) == 8:
+        if len(tracker.requests) == midway:
             tracker.edit(old, title="Edited")
 
     tracker.requests.clear()
@@ -115,6 +121,7 @@ EXPORTS = {
 }
 
 
+@only(WITH_FILES)
 def test_a_ticket_that_comes_by_export_and_later_by_sync_is_one_incident(tracker, tmp_path):
     name, content = EXPORTS[tracker.kind]
     (tmp_path / name).write_text(content.format(url=tracker.url))

@@ -1,0 +1,29 @@
+"""Credentials as Jira and Confluence take them."""
+
+import base64
+from contextlib import suppress
+from uuid import UUID
+
+from ingest.remote.errors import Unusable
+from ingest.remote.http import Http
+from ingest.remote.protocol import Site
+from ingest.remote.replies import as_record
+
+# Atlassian's own host, the only one at which its scoped tokens work.
+GATEWAY = "https://api.atlassian.com"
+
+
+def authorization(http: Http, site: Site) -> dict[str, str]:
+    if not site.token:
+        return {}
+    pair = base64.b64encode(f"{site.username}:{site.token}".encode()).decode()
+    http.hide(pair)
+    return {"Authorization": f"Basic {pair}" if site.username else f"Bearer {site.token}"}
+
+
+def gateway_for(http: Http, site_url: str, product: str) -> str:
+    """The base URL for a scoped token. Empty if the site is not in Atlassian's cloud."""
+    with suppress(Unusable, ValueError):
+        tenant = as_record(http.request(f"{site_url}/_edge/tenant_info").json())
+        return f"{GATEWAY}/ex/{product}/{UUID(tenant.word('cloudId'))}"
+    return ""
