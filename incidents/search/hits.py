@@ -15,7 +15,7 @@ from incidents.documents import cited
 from incidents.matching.answer import Answer, Candidate, Evidence
 from incidents.models import Entry, Incident, Problem
 from incidents.rendering.marks import Mark, without_colours
-from incidents.search.words import phrase_pattern
+from incidents.search.words import phrase_pattern, singular
 from incidents.storage.quotes import Quotes, best_quotes
 
 LENGTH = 220
@@ -116,7 +116,7 @@ def _forms(root: str) -> str:
 
 def _root(word: str) -> str:
     """What every form begins with: "director" for "directory", whose stem is "directori"."""
-    root = stem(word)
+    root = stem(singular(word))
     while not word.startswith(root):
         root = root[:-1]
     return root or word

@@ -26,11 +26,11 @@ ENTRIES_READ = 20
 
 # A shorter word is one edit away from too many others.
 _CORRECTABLE = re.compile(r"[A-Za-z]{4,30}")
-# The stemmer keeps the s of "GPUs", as it does that of "status".
 _ACRONYM = re.compile(r"([a-z]{2,3}u)s?", re.IGNORECASE)
-_PHRASE_PIECE = re.compile(r"\w+|\s+|[^`]")
+_PHRASE_PIECE = re.compile(r"\w+|.")
 # What a page shows as a space, a new line or the border of a cell.
 _GAP = "[\\s\xa0`>#|]+"
+_TYPED_GAP = re.compile(r"[>#|]*\s[\s>#|]*")
 _APOSTROPHES = "'’"
 
 # A problem meets it by having all the terms of any one of its members.
@@ -46,10 +46,15 @@ def requirements_of(word: str, *other_spellings: str) -> list[Requirement]:
 def _requirement(token: str) -> Requirement:
     """`DiskPressure` is met by "disk pressure" and by "diskpressure"; `db7` is not met by "db"."""
     words, wholes = token_terms(token)
-    if words and (acronym := _ACRONYM.fullmatch(token)):
-        return [(term(stem(acronym[1] + ending)),) for ending in ("", "s")]
+    if words and _ACRONYM.fullmatch(token):
+        return [(term(stem(singular(token) + ending)),) for ending in ("", "s")]
     has_digits = any(map(str.isdigit, token))
     return [terms for terms in (() if wholes and has_digits else words, wholes[-1:]) if terms]
+
+
+def singular(word: str) -> str:
+    """The stemmer keeps the s of "GPUs", as it does that of "status"."""
+    return acronym[1] if (acronym := _ACRONYM.fullmatch(word)) else word
 
 
 def problems_holding(requirements: Sequence[Requirement], phrases: Sequence[str] = ()) -> QuerySet[Problem]:
@@ -121,13 +126,14 @@ def _index_ids(requirement: Requirement) -> list[int]:
 
 def phrase_pattern(phrase: str) -> str:
     """It finds the phrase as a page shows it, whatever the markup. Python and PostgreSQL both read it."""
-    pieces = []
-    for piece in _PHRASE_PIECE.findall(phrase):
-        if piece.isspace():
-            pieces.append(_GAP)
-        else:
-            pieces.append(f"[{_APOSTROPHES}]" if piece in _APOSTROPHES else re.escape(piece))
-    return "`?".join(pieces).replace(f"`?{_GAP}`?", _GAP) or "`"
+    # Two gaps in a row, or one at the start, would make the pattern backtrack on a table or a banner.
+    chunks = [chunk for chunk in _TYPED_GAP.split(phrase.replace("`", "")) if chunk]
+    patterns = ["`?".join(map(_piece_pattern, _PHRASE_PIECE.findall(chunk))) for chunk in chunks]
+    return _GAP.join(patterns) or re.escape(phrase)
+
+
+def _piece_pattern(piece: str) -> str:
+    return f"[{_APOSTROPHES}]" if piece in _APOSTROPHES else re.escape(piece)
 
 
 def _shows(field: str, phrase: str) -> Q:
