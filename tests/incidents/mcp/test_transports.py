@@ -128,6 +128,7 @@ def test_the_sdk_is_not_imported_before_it_is_used(installation):
 
 def test_the_command_serves_on_standard_input_and_output(installation, connect, tmp_path):
     (tmp_path / "DiskFull.md").write_text("# Disk full\n\n## Fix\n\nDelete the old snapshots.\n")
+    installation.run("migrate")
     installation.run("ingest", tmp_path / "DiskFull.md")
 
     for mode, options, tool_count in [("auto", [], 4), ("legacy", ["--write", "user-1"], 6)]:
