@@ -144,6 +144,7 @@ def _put_quote(lesson: Lesson, problem: Problem, passage: _Passage, kind: str, c
         entry=entry, kind__in=_rival_kinds(kind), start__lt=passage.end, end__gt=passage.start
     )
     changes: object = next(filter(None, replaced.values_list("changes", flat=True)), [])
+    changes = changes or _changes_to_inherit(lesson, problem)
     replaced.delete()
     problem.findings.create(
         entry=entry,
@@ -174,8 +175,17 @@ def _put_own_words(lesson: Lesson, problem: Problem, confidence: int) -> None:
         text=lesson.text,
         author=lesson.author,
         created=lesson.created,
+        changes=_changes_to_inherit(lesson, problem),
         taught_by=lesson.author,
     )
+
+
+def _changes_to_inherit(lesson: Lesson, problem: Problem) -> object:
+    """Better words for a fix must not hide the versions and commits that it shipped in."""
+    if lesson.finding_kind != FindingKind.FIX or lesson.kind in _STATES:
+        return []
+    fixes = problem.findings.filter(kind=FindingKind.FIX, state=FindingState.CONFIRMED)
+    return next(filter(None, fixes.values_list("changes", flat=True)), [])
 
 
 def _drop_repeats(lesson: Lesson, problem: Problem) -> None:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from incidents.analysis.findings import FindingKind, FindingState
+from incidents.documents import Change, ChangeKind
 from incidents.lessons import teaching
 from incidents.lessons.models import InvalidLesson, Lesson, LessonKind
 from incidents.lessons.written import Draft, current_draft, write_incident
@@ -15,6 +16,7 @@ pytestmark = pytest.mark.django_db
 
 ASIDE = "The night batch holds the `ledger` lock until dawn."
 FIX = "Fixed by raising the connection limit to 400."
+RELEASE = Change(kind=ChangeKind.VERSION, name="2.4.1")
 
 
 def outage(*comments):
@@ -127,6 +129,18 @@ def test_a_retired_fix_stays_retired_when_a_later_comment_repeats_it(incident, l
 
     assert found.retired_fix.text == FIX
     assert (later in [quote.text for quote in (found.fix, *found.passages) if quote]) != is_repeat
+
+
+def test_better_words_for_a_fix_keep_the_release_that_it_shipped_in():
+    incident = add(replace(outage(), changes=(RELEASE,)))
+    teaching.write(incident, "Allow more connections.", FindingKind.FIX, "user-3")
+    assert [change["name"] for change in quotes(incident).fix.changes] == ["2.4.1"]
+
+
+def test_a_fix_that_shipped_undescribed_can_be_retired():
+    incident = add(replace(outage("Closing."), changes=(RELEASE,)))
+    teaching.assess(LessonKind.OBSOLETE, Finding.objects.get(state=FindingState.SHIPPED), "user-3")
+    assert (quotes(incident).shipped, quotes(incident).retired_fix.text) == ((), "2.4.1")
 
 
 def test_a_mark_returns_with_its_passage(incident):
