@@ -60,6 +60,10 @@ class AlertLog:
         return self.answer.no_error_found or is_all_routine
 
     @property
+    def has_routine_lines(self) -> bool:
+        return any(excerpt.routine_lines for excerpt in self.excerpts)
+
+    @property
     def waiting(self) -> list[Excerpt]:
         return [excerpt for excerpt in self.excerpts if excerpt.state == ExcerptState.WAITING]
 

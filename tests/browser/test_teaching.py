@@ -110,7 +110,7 @@ def test_a_key_passage_is_one_click_from_being_the_cause(page, log_in, editor):
     actions.judge(LessonKind.LINK, alert, incident, "user-1")
     log_in(editor)
     page.goto(alert.get_absolute_url())
-    press(page, "Mark as cause")
+    press(page, "Cause")
 
     expect(page.locator("#answer dt:text-is('Cause') + dd")).to_contain_text("went live on Monday")
     expect(page.locator("#answer")).not_to_contain_text("Key passages")
