@@ -3,8 +3,8 @@
 from incidents.storage.intake import Outcome, reanalyse, store
 from incidents.storage.removal import drop_restricted, remove_incidents, remove_source, withdraw
 from incidents.storage.rows import load_documents
-from incidents.storage.signals import problems_written
 from incidents.storage.statistics import refresh_statistics
+from incidents.storage.writer import problems_written
 
 __all__ = [
     "Outcome",

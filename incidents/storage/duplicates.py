@@ -26,9 +26,10 @@ def relink_duplicates(changed: Iterable[Incident]) -> None:
 
 
 def _pointing_at(incidents: list[Incident]) -> list[Incident]:
-    former = FormerKey.objects.filter(incident__in=incidents).values_list("incident__source_id", "key")
+    ids = [incident.pk for incident in incidents]
+    former = FormerKey.objects.filter(incident__in=ids).values_list("incident__source_id", "key")
     names = {(incident.source_id, incident.key) for incident in incidents} | set(former)
-    found = Incident.objects.filter(Q(duplicate_of__in={key for _, key in names}) | Q(original__in=incidents))
+    found = Incident.objects.filter(Q(duplicate_of__in={key for _, key in names}) | Q(original__in=ids))
     return [
         incident
         for incident in found

@@ -17,10 +17,10 @@ from incidents.models import Incident
 from incidents.processes import process_pool
 from incidents.storage.batches import BATCH_SIZE, batched
 from incidents.storage.boilerplate import known_boilerplate
-from incidents.storage.planning import Outcome, Plan, plan_batch
+from incidents.storage.plan import Outcome, Plan, plan_batch
 from incidents.storage.removal import withhold
 from incidents.storage.rows import load_documents
-from incidents.storage.writing import Overtaken, Write, analyse_and_write, write
+from incidents.storage.writer import Overtaken, Write, analyse_and_write, write
 
 __all__ = ["Outcome", "reanalyse", "store"]
 

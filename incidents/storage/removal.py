@@ -14,8 +14,7 @@ from incidents.storage.duplicates import relink_duplicates
 from incidents.storage.index import term_index
 from incidents.storage.restrictions import Restrictions, admitted
 from incidents.storage.rows import incident_fields, load_documents
-from incidents.storage.signals import problems_written
-from incidents.storage.writing import Write, analyse_and_write
+from incidents.storage.writer import Write, analyse_and_write, problems_written
 
 
 def withdraw(incidents: Iterable[Incident]) -> None:

@@ -16,8 +16,8 @@ from incidents.storage import (
     store,
     withdraw,
 )
-from incidents.storage.planning import plan_batch
-from incidents.storage.writing import Overtaken, analyse_and_write
+from incidents.storage.plan import plan_batch
+from incidents.storage.writer import Overtaken, analyse_and_write
 from tests.support.tickets import CREATED, ORIGIN, add, ticket
 
 pytestmark = pytest.mark.django_db

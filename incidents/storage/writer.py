@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from incidents.analysis.pipeline import ANALYSER_VERSION, Analysis, analyse_all
 from incidents.documents import Document
 from incidents.models import Entry, FormerKey, Incident, Source
 from incidents.storage.boilerplate import known_boilerplate
-from incidents.storage.bulk import insert_rows
+from incidents.storage.bulk import insert_objects, insert_rows
 from incidents.storage.derived import write_problems
 from incidents.storage.duplicates import relink_duplicates
 from incidents.storage.restrictions import Restrictions
 from incidents.storage.rows import ENTRY_FIELDS, incident_fields
-from incidents.storage.signals import problems_written
+
+# Sent with `incident_ids` inside the transaction that rebuilt or erased their findings; not for new ones.
+problems_written = Signal()
 
 
 class Overtaken(Exception):
@@ -46,7 +49,7 @@ def write(writes: Sequence[Write], analyses: Sequence[Analysis]) -> None:
         incidents = [
             _incident(item, analysis.document) for item, analysis in zip(writes, analyses, strict=True)
         ]
-        Incident.objects.bulk_create([incident for incident in incidents if incident.pk is None])
+        _create([incident for incident in incidents if incident.pk is None])
         analysed = {incident.pk: analysis for incident, analysis in zip(incidents, analyses, strict=True)}
         write_problems(analysed, _write_entries(analysed, existing), existing)
         relink_duplicates(incidents)
@@ -74,6 +77,15 @@ def _incident(item: Write, document: Document) -> Incident:
     if before.key != document.key:
         FormerKey.objects.get_or_create(incident=before, key=before.key)
     return Incident(pk=before.pk, original_id=before.original_id, **values)
+
+
+def _create(incidents: list[Incident]) -> None:
+    """Reading the ids back costs less than `bulk_create` does."""
+    insert_objects(Incident, incidents)
+    created = Incident.objects.filter(key__in=[incident.key for incident in incidents]).order_by()
+    ids = {row[1:]: row[0] for row in created.values_list("pk", "source_id", "key", "native_id")}
+    for incident in incidents:
+        incident.pk = ids[incident.source_id, incident.key, incident.native_id]
 
 
 def _write_entries(analysed: dict[int, Analysis], existing: list[int]) -> dict[tuple[int, str], int]:

@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from hashlib import blake2b
+from typing import Any
 
 from incidents.analysis.sanitising import sanitise, sanitise_identity
-from incidents.documents import Document
+from incidents.documents import Document, DocumentEntry, EntryKind, Status
 from incidents.models import Incident, Source
 from incidents.models.tickets import UNPLACED
 from incidents.storage.identity import KnownIncidents, source_for
-from incidents.storage.merging import merge
 from incidents.storage.restrictions import Restrictions, admitted, can_lift
 from incidents.storage.rows import load_documents
-from incidents.storage.writing import Write
+from incidents.storage.writer import Write
+
+# What a partial copy can fill in or bring up to date.
+_FACTS = (
+    "native_id title url resolution duplicate_of project tags fix_versions changes reporter assignee "
+    "created updated resolved"
+).split()
 
 
 class Outcome(StrEnum):
@@ -79,7 +85,7 @@ def _update(document: Document, source: Source, incident: Incident, live: bool) 
     is_stale = not live and _is_stale(document, incident)
     if document.partial or (is_stale and incident.partial):
         [stored] = load_documents([incident])
-        merged = merge(stored, sanitise(document))
+        merged = _merge(stored, sanitise(document))
         # The checksum stays, so that the last whole copy still reads as unchanged.
         return None if merged == stored and in_place else Write(merged, source, incident, incident.checksum)
     checksum = _checksum(document)
@@ -106,8 +112,47 @@ def _is_newer(document: Document, incident: Incident) -> bool:
 
 
 def _checksum(document: Document) -> str:
-    return (
-        ""
-        if document.partial
-        else blake2b(repr(document).encode(errors="replace"), digest_size=16).hexdigest()
+    if document.partial:
+        return ""
+    return blake2b(repr(document).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def _merge(stored: Document, copy: Document) -> Document:
+    """Add a partial copy (mail, CSV, a saved page) to what is stored, without losing any of it."""
+    newer = _outranks(copy, stored)
+    first, second = (copy, stored) if newer else (stored, copy)
+    facts: dict[str, Any] = {name: getattr(first, name) or getattr(second, name) for name in _FACTS}
+    if copy.title == copy.key:  # A mail saved without its subject has no better title.
+        facts["title"] = stored.title
+    facts["created"] = stored.created or copy.created
+    # Mail says nothing of the status, which then reads as open; a dated row that says "open" means it.
+    if newer and (copy.status != Status.OPEN or (copy.created and copy.native_id)):
+        facts |= {"status": copy.status, "resolution": copy.resolution}
+    return replace(stored, **facts, entries=_merge_entries(stored, copy, newer))
+
+
+def _outranks(copy: Document, stored: Document) -> bool:
+    if copy.updated and stored.updated and copy.updated != stored.updated:
+        return copy.updated > stored.updated
+    return stored.partial
+
+
+def _merge_entries(stored: Document, copy: Document, newer: bool) -> tuple[DocumentEntry, ...]:
+    entries = {entry.native_id: entry for entry in stored.entries}
+    known_texts = {_bare(entry.text) for entry in stored.entries}
+    for entry in copy.entries:
+        if _bare(entry.text) not in known_texts and (newer or entry.native_id not in entries):
+            entries[entry.native_id] = entry
+    merged = list(entries.values())
+    if merged == list(stored.entries):
+        return stored.entries
+    dated = all(entry.created for entry in merged if entry.kind != EntryKind.DESCRIPTION)
+    merged.sort(
+        key=lambda e: (e.kind != EntryKind.DESCRIPTION, e.created.timestamp() if dated and e.created else 0)
     )
+    return tuple(merged)
+
+
+def _bare(text: str) -> str:
+    """CSV has no comment ids, mail wraps lines anew, and a copied page loses the marks around code."""
+    return "".join(text.replace("`", "").split())
