@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,6 +12,7 @@ from itertools import accumulate
 from incidents.analysis.logs import distinct_errors, is_error, line_templates
 from incidents.analysis.redaction import redact
 
+MAX_LINES = 50_000  # the newest
 MAX_LINE_LENGTH = 4000
 MAX_ORIGIN_LENGTH = 200
 MAX_NEW_LINES = 400
@@ -19,6 +20,7 @@ MAX_NEW_CHARACTERS = 48_000
 MAX_ROUTINE_LINES = 30
 # A word that the baseline has in this many forms is a blank: "Invalid user bob", "… alice", "… carol".
 MIN_VARIANTS = 3
+MAX_VARIANT_WORDS = 40
 MIN_PHRASE_LENGTH = 6
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
@@ -59,12 +61,8 @@ class Baseline:
 
 def safe_lines(records: Iterable[Line]) -> list[Line]:
     """One for each line of text, masked and cut. They are masked together, as a key spans many lines."""
-    lines = [
-        (record, text)
-        for record in records
-        for text in _COLOUR.sub("", record.text).splitlines()
-        if text.strip()
-    ]
+    every = ((record, text) for record in records for text in _COLOUR.sub("", record.text).splitlines())
+    lines = list(deque((line for line in every if line[1].strip()), MAX_LINES))
     # Cut in two steps, so that the last cut does not leave half of a secret unrecognised.
     texts = [text[: 2 * MAX_LINE_LENGTH] for _, text in lines]
     masked = redact("\n".join(texts)).split("\n") if lines else []
@@ -160,7 +158,7 @@ def _error_spans(lines: Sequence[Line]) -> Iterator[range]:
 
 def _around_each_word(template: str) -> Iterator[tuple[str, str]]:
     words = template.split()
-    if len(words) > 2:
+    if 2 < len(words) <= MAX_VARIANT_WORDS:
         for place in range(len(words)):
             yield " ".join(words[:place]), " ".join(words[place + 1 :])
 

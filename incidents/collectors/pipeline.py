@@ -111,7 +111,8 @@ class _Plan:
     def _ask(self, alert: Alert, collectors: list[Collector], exhausted: list[Collector]) -> None:
         ask(alert, collectors)
         self.spent.update(collector.pk for collector in collectors)
-        self.samples[alert.likeness].add(alert.pk)
+        if collectors:
+            self.samples[alert.likeness].add(alert.pk)
         for collector in exhausted:
             note = f"It was not asked, as its budget of {collector.budget} alerts a minute was spent."
             alert.excerpts.create(name=collector.name, state=ExcerptState.FAILED, note=note)

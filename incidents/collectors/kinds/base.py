@@ -18,8 +18,12 @@ from incidents.collectors.kinds.http import Client
 LEAD_TIME = timedelta(minutes=45)
 # A rule with a short `for` can fire before the first error is logged.
 TRAIL_TIME = timedelta(minutes=10)
-# What was logged this long before an alert is routine, even where no older logs exist.
+# A fault can begin hours before its alert, so only what is this old counts as routine.
+BASELINE_AGE = timedelta(hours=12)
+# Or this old, where the logs go back no further.
 MIN_BASELINE_AGE = timedelta(hours=3)
+
+NO_BASELINE = "There are no earlier logs, so some lines may be routine."
 
 PLACE = re.compile(r"\$\{([^{}\s]+)\}")
 

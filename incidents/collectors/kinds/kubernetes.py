@@ -8,14 +8,21 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from incidents.analysis.logs import is_error
 from incidents.analysis.routine import Baseline, Line, safe_lines, split_routine
 from incidents.analysis.subject import Subject, SubjectKind
-from incidents.collectors.kinds.base import LEAD_TIME, MIN_BASELINE_AGE, Collected, Kind
+from incidents.collectors.kinds.base import (
+    BASELINE_AGE,
+    LEAD_TIME,
+    MIN_BASELINE_AGE,
+    NO_BASELINE,
+    Collected,
+    Kind,
+)
 from incidents.collectors.kinds.http import Client, CollectorError, expected_shape
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
@@ -99,8 +106,7 @@ class Kubernetes(Kind):
         return "Kubernetes answers, and this account may read pods, their logs, events and nodes."
 
     def collect(self, subject: Subject, start: datetime) -> Collected:
-        self._subject, self._since = subject, start - LEAD_TIME
-        self._baseline_end = start - MIN_BASELINE_AGE
+        self._subject, self._start, self._since = subject, start, start - LEAD_TIME
         self._facts: list[Line] = []
         self._logs: list[Line] = []
         self._baseline = Baseline()
@@ -119,6 +125,8 @@ class Kubernetes(Kind):
         collected.lines_read += len(facts)
         lines = safe_lines([replace(fact, never_routine=True) for fact in facts] + logs)
         collected.new, collected.routine = split_routine(lines, self._baseline)
+        if not self._baseline and not all(line.never_routine for line in logs):
+            collected.notes.append(NO_BASELINE)
         return collected
 
     def _node(self) -> None:
@@ -215,18 +223,17 @@ class Kubernetes(Kind):
             if len(rows) == 1 and rows[0].startswith("unable to retrieve container logs"):
                 raise CollectorError("The node no longer has it.")
             self._collected.lines_read += len(rows)
-            older = []
-            for row in rows:
-                stamp, _, text = row.partition(" ")
-                at = _moment(stamp)
-                line = Line(text if at else row, at, origin, never_routine=has_ended)
-                if has_ended or not at or at >= self._since:
-                    self._logs.append(line)
-                elif at < self._baseline_end:
-                    older.append(line)
-            self._baseline.add(safe_lines(older))
+            lines = [_log_line(row, origin, never_routine=has_ended) for row in rows]
+            self._logs += [line for line in lines if has_ended or not line.at or line.at >= self._since]
+            if not has_ended:
+                self._baseline.add(
+                    safe_lines(self._older(lines, BASELINE_AGE) or self._older(lines, MIN_BASELINE_AGE))
+                )
             if reply.flaw:
                 raise CollectorError(reply.flaw)
+
+    def _older(self, lines: list[Line], age: timedelta) -> list[Line]:
+        return [line for line in lines if line.at and line.at < self._start - age]
 
     def _events(self, namespace: str, kind: str, name: str) -> None:
         with self._optional():
@@ -297,6 +304,12 @@ def _bad_conditions(thing: Object, origin: str, only: tuple[str, ...] = ()) -> I
 def _fact(origin: str, stamp: str | None, state: str | None, reason: str | None, message: str | None) -> Line:
     heading = " ".join(filter(None, [state, reason]))
     return Line(f"{heading}: {message}" if message else heading, _moment(stamp), origin)
+
+
+def _log_line(row: str, origin: str, *, never_routine: bool) -> Line:
+    stamp, _, text = row.partition(" ")
+    at = _moment(stamp)
+    return Line(text if at else row, at, origin, never_routine=never_routine)
 
 
 def _containers(pod: Object) -> list[Object]:

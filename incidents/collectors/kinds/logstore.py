@@ -12,8 +12,10 @@ from django.core.exceptions import ValidationError
 from incidents.analysis.routine import Baseline, Line, safe_lines, split_routine, unusual_phrases
 from incidents.analysis.subject import Subject
 from incidents.collectors.kinds.base import (
+    BASELINE_AGE,
     LEAD_TIME,
     MIN_BASELINE_AGE,
+    NO_BASELINE,
     PLACE,
     TRAIL_TIME,
     Collected,
@@ -31,8 +33,6 @@ SAMPLE_LIMIT = 1500
 PHRASE_LIMIT = 200
 PHRASE_ROUNDS = 3
 
-# A fault can begin hours before its alert, so the baseline is older than this if such logs exist.
-BASELINE_AGE = timedelta(hours=12)
 SAMPLE_LENGTH = timedelta(hours=3)
 DAY = timedelta(days=1)
 MAX_PHRASES = 20
@@ -78,10 +78,10 @@ class LogStore(Kind):
         if subject.pod and _CRASHES.search(subject.labels.get("alertname", "")):
             # The pod may have crashed in the same way for days.
             lines[-CRASH_LINES:] = [replace(line, never_routine=True) for line in lines[-CRASH_LINES:]]
-        baseline = Baseline()
         if not lines:
             collected.notes.append("The query found no lines. Check it against the labels of your logs.")
             return collected
+        baseline = Baseline()
         try:
             self._learn(baseline, lines, subject, start)
         except CollectorError as error:
@@ -114,7 +114,9 @@ class LogStore(Kind):
 
     def _learn(self, baseline: Baseline, lines: list[Line], subject: Subject, start: datetime) -> None:
         def read(since: datetime, until: datetime, limit: int, phrases: Sequence[str] = ()) -> bool:
-            found, is_cut = self._read(Search(subject, since, until, limit, False, phrases, True))
+            found, is_cut = self._read(
+                Search(subject, since, until, limit, phrases=phrases, whole_workload=True)
+            )
             baseline.add(found)
             return is_cut
 
@@ -126,7 +128,7 @@ class LogStore(Kind):
             since, until = until, start - MIN_BASELINE_AGE
             is_cut = read(since, until, SAMPLE_LIMIT)
         if not baseline:
-            self._collected.notes.append("There are no earlier logs, so some lines may be routine.")
+            self._collected.notes.append(NO_BASELINE)
             return
 
         # A sample misses rare lines, so each error that still looks new is looked for by its words.

@@ -43,7 +43,7 @@ class Loki(LogStore):
         compared = [
             string["text"]
             for string in _STRING.finditer(query)
-            if string["operator"] and not _FORMATS.search(_STRING.sub("", query[: string.start()]))
+            if string["operator"] and not _FORMATS.search(_STRING.sub("", query[: string.end("operator")]))
         ]
         if len(PLACE.findall(query)) != sum(len(PLACE.findall(text)) for text in compared):
             raise ValidationError('Put each place in double quotes after a comparison: host="${host}".')

@@ -81,7 +81,7 @@ class OpenSearch(LogStore):
         for field, operator, value in field_filters(self.target.query, search.subject):
             prefix = _workload_prefix(value, search.subject) if search.whole_workload else ""
             # Dynamic mapping splits `web-1` into words and keeps it whole in FIELD.keyword; ECS does not.
-            terms = [
+            terms: list[Any] = [
                 {"prefix": {name: prefix}} if prefix else {"term": {name: value}}
                 for name in (field, f"{field}.keyword")
             ]

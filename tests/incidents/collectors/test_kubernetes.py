@@ -167,6 +167,7 @@ def test_a_running_pods_old_crash_and_usual_errors_are_no_evidence(cluster, read
     ended = {"reason": "OOMKilled", "exitCode": 137, "finishedAt": ago(days=20)}
     cluster.pod("steady", RUNNING | {"lastState": {"terminated": ended}})
     cluster.log("steady", "error: the feed is stale", days=1)
+    cluster.log("steady", "error: the disk is gone", hours=5)
     cluster.log("steady", "error: the feed is stale\nerror: the disk is gone")
     found = read(pod="steady")
 
