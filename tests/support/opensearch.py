@@ -25,8 +25,10 @@ JVM_OPTIONS = """\
 @contextlib.contextmanager
 def opensearch_server():
     """Yields a client."""
-    installed = Path(require("opensearch")).resolve().parents[1]
-    java = Path(require("java")).resolve().parents[1]
+    program = Path(require("opensearch"))
+    installed = program.resolve().parents[1]
+    # The one that was installed with it, as the system's may be too old.
+    java = Path(shutil.which("java", path=program.parent) or require("java")).resolve().parents[1]
     # It refuses to run as root, and the other user cannot enter pytest's folders.
     user = "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as scratch:

@@ -133,7 +133,7 @@ def test_a_place_where_escaping_would_not_protect_it_is_refused(query):
 
 
 def test_a_place_may_filter_what_a_parser_found():
-    query = '{a="b"} | json | level="${v}" | logfmt |= "${v}"'
+    query = '{a="b"} | json | level="${v}" | logfmt |="${v}"'
     Loki.validate_query(query)
 
     assert Loki(Target(query=query)).place(subject_of({"v": "x"})) == query.replace("${v}", "x")
