@@ -1,7 +1,7 @@
 """What a search found, and the rows of one page of it, each with the stretch of text that shows why."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class Snippet:
 class _Source(NamedTuple):
     """An entry that could give the snippet. The best is the greatest."""
 
+    is_the_section: bool  # that the row names
     word_count: int
     is_own: bool
     is_human: bool
@@ -66,11 +67,11 @@ class Highlighter:
                 marks.append(Mark(start, hit.end()))
         return marks
 
-    def snippets(self, incident_ids: Collection[int]) -> dict[int, Snippet]:
-        """From the entry that has most of the words. One query."""
+    def snippets(self, problems: Mapping[int, Problem]) -> dict[int, Snippet]:
+        """By incident: from the problem's section, or the entry with most of the words. One query."""
         if not self._roots and not self._phrases:
             return {}
-        incidents = Incident.objects.filter(Q(pk__in=incident_ids) | Q(original__in=incident_ids))
+        incidents = Incident.objects.filter(Q(pk__in=problems) | Q(original__in=problems))
         entries = Entry.objects.filter(incident__in=incidents).values_list(
             "pk", "incident_id", "incident__original_id", "incident__key", "is_bot", "title", "text"
         )
@@ -80,10 +81,12 @@ class Highlighter:
             lowered = text.lower()
             count = sum(root in lowered for root in self._roots)
             count += sum(bool(phrase.search(text)) for phrase in self._phrases)
-            is_own = incident_id in incident_ids
+            is_own = incident_id in problems
             shown = incident_id if is_own else original_id
-            source = _Source(count, is_own, not is_bot, -pk, incident_id, "" if is_own else cited(key), text)
             if count and shown:
+                is_the_section = bool(title) and title == problems[shown].title
+                duplicate = "" if is_own else cited(key)
+                source = _Source(is_the_section, count, is_own, not is_bot, -pk, incident_id, duplicate, text)
                 best[shown] = max(source, best.get(shown, source))
         return {pk: self._snippet(source) for pk, source in best.items()}
 

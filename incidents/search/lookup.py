@@ -62,12 +62,13 @@ def _respellings(name: str) -> list[str]:
 
 
 def _with_key(keys: list[str]) -> list[Incident]:
-    """Those with the first of these keys that any incident has. One query, unless one has moved."""
+    """Those with the first of these keys that any incident has; failing that, those that had one."""
     spellings = {spelling for key in keys for spelling in (key, key.upper(), key.lower())}
-    now = Incident.objects.filter(key__in=spellings).values("pk")
-    formerly = FormerKey.objects.filter(key__in=spellings).values("incident")
+    now = Incident.objects.filter(key__in=spellings).values_list("pk", flat=True)
+    formerly = FormerKey.objects.filter(key__in=spellings).values_list("incident", flat=True)
     # With OR in place of the union, PostgreSQL reads every incident.
-    found = list(Incident.objects.filter(pk__in=now.union(formerly)).select_related("source").order_by("pk"))
+    ids = list(now.union(formerly))
+    found = _incidents(Q(pk__in=ids)) if ids else []
     for key in keys:
         if exact := [incident for incident in found if incident.key.lower() == key.lower()]:
             return exact
@@ -79,12 +80,12 @@ def _at_address(address: re.Match[str]) -> list[Incident]:
     if not host or validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
         with suppress(Resolver404):
             if (page := resolve(path)).url_name in _OWN_PAGES:
-                return list(Incident.objects.filter(pk=page.kwargs["pk"]).select_related("source"))
+                return _incidents(Q(pk=page.kwargs["pk"]))
     page_addresses = [f"{host}{path}{ending}" for ending in ("", "/")]
     if address["query"]:
         page_addresses += [f"{page_address}?{address['query']}" for page_address in page_addresses]
     urls = [f"{scheme}://{page_address}" for scheme in ("http", "https") for page_address in page_addresses]
-    if found := list(Incident.objects.filter(url__in=urls).select_related("source").order_by("pk")):
+    if found := _incidents(Q(url__in=urls)):
         return found
     parameter = _KEY_PARAMETER.search(address["query"] or "")
     key = unquote(parameter[1] if parameter else path.rpartition("/")[2]).replace("\0", "")
@@ -99,3 +100,7 @@ def _at_address(address: re.Match[str]) -> list[Incident]:
 
 def _whereabouts(incident: Incident) -> str:
     return f"{incident.source.origin}/ {incident.url}".lower()
+
+
+def _incidents(condition: Q) -> list[Incident]:
+    return list(Incident.objects.filter(condition).select_related("source").order_by("pk"))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from string import ascii_lowercase
 
 from django.db import connection
@@ -11,7 +12,7 @@ from django.db.models.expressions import RawSQL
 
 from incidents.analysis.profile import TermProfile
 from incidents.analysis.statistics import TermStatistics
-from incidents.analysis.terms import STOP_WORDS, TOKEN, as_terms, stem, term, token_terms
+from incidents.analysis.terms import STOP_WORDS, TOKEN, as_terms, positions, stem, term, token_terms
 from incidents.models import Entry, Incident, Problem, ProblemTerms
 
 MAX_PHRASE_HITS = 5000
@@ -27,6 +28,7 @@ ENTRIES_READ = 20
 # A shorter word is one edit away from too many others.
 _CORRECTABLE = re.compile(r"[A-Za-z]{4,30}")
 _ACRONYM = re.compile(r"([a-z]{2,3}u)s?", re.IGNORECASE)
+_ONE_NAME = re.compile(r"[\w.:/-]+", re.ASCII)
 _PHRASE_PIECE = re.compile(r"\w+|.")
 # What a page shows as a space, a new line or the border of a cell.
 _GAP = "[\\s\xa0`>#|]+"
@@ -90,16 +92,19 @@ def _holding_together(requirements: Sequence[Requirement]) -> list[int]:
 
 def words_lacking(words: Sequence[str], incident_ids: Collection[int]) -> dict[int, list[str]]:
     """By incident, those that neither it nor a duplicate has."""
-    held: dict[int, set[int]] = defaultdict(set)
+    needs = {word: requirements_of(word) for word in words}
+    wanted = as_terms(chain(*(terms for word in words for need in needs[word] for terms in need)))
     family = Incident.objects.filter(Q(pk__in=incident_ids) | Q(original__in=incident_ids))
     rows = ProblemTerms.objects.filter(problem__incident__in=family).values_list(
         "problem__incident", "problem__incident__original", "packed"
     )
+    held: dict[int, set[int]] = defaultdict(set)
     for incident_id, original_id, packed in rows:
-        held[original_id or incident_id].update(TermProfile.unpack(packed).terms.tolist())
+        _, is_there = positions(TermProfile.unpack(packed).terms, wanted)
+        held[original_id or incident_id].update(wanted[is_there].tolist())
 
     def has(incident_id: int, word: str) -> bool:
-        return all(any(map(held[incident_id].issuperset, need)) for need in requirements_of(word))
+        return all(any(map(held[incident_id].issuperset, need)) for need in needs[word])
 
     return {pk: [word for word in words if not has(pk, word)] for pk in incident_ids}
 
@@ -138,9 +143,12 @@ def _piece_pattern(piece: str) -> str:
 
 def _shows(field: str, phrase: str) -> Q:
     """The pattern is slow, so it sees only texts with the longest words. SQLite's LIKE folds only ASCII."""
+    as_typed = Q((f"{field}__icontains", phrase))
+    if _ONE_NAME.fullmatch(phrase):
+        return as_typed
     longest = sorted(re.findall(r"[A-Za-z0-9]+", phrase), key=len, reverse=True)[:3]
     has_words = Q(*((f"{field}__icontains", word) for word in longest))
-    return has_words & Q((f"{field}__iregex", phrase_pattern(phrase)))
+    return has_words & (as_typed | Q((f"{field}__iregex", phrase_pattern(phrase))))
 
 
 def _phrase_requirements(phrase: str) -> Iterable[Requirement]:

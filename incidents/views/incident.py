@@ -45,6 +45,10 @@ class Summary:
         return {kind: [finding for finding in confirmed if finding.kind == kind] for kind in FindingKind}
 
     @property
+    def shipped(self) -> list[Finding]:
+        return self._in_state(FindingState.SHIPPED)
+
+    @property
     def set_aside(self) -> list[Finding]:
         return self._in_state(FindingState.RULED_OUT, FindingState.OBSOLETE)
 

@@ -30,6 +30,7 @@ from seenbefore.base.links import absolute_url
 from seenbefore.base.text import decode
 
 PAGE_SIZE = 20
+LINES_IN_BOX = 5
 PAGE, RESULTS = "incidents/search.html", "incidents/_results.html"
 TOO_LARGE = "This is more than 1 MB. Paste the part around the error."
 UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
@@ -170,6 +171,10 @@ class MarkedLog:
     marks: Sequence[Stretch]
     line: str = ""  # the most telling one
     line_number: int = 0
+
+    @property
+    def is_long(self) -> bool:
+        return self.text.count("\n") >= LINES_IN_BOX
 
     @classmethod
     def of(cls, log: Query, answer: Answer) -> "MarkedLog":

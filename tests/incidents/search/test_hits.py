@@ -33,7 +33,9 @@ def test_the_snippet_is_where_most_of_the_words_meet(db):
         ticket("OPS-1", "Outage", "A lease.", f"A lease. {filler}The lease expired early. {filler}")
     )
 
-    snippet = Highlighter(["lease", "expired"], []).snippets([incident.pk])[incident.pk]
+    snippet = Highlighter(["lease", "expired"], []).snippets({incident.pk: incident.problems.get()})[
+        incident.pk
+    ]
 
     assert [snippet.text[mark.start : mark.end] for mark in snippet.marks] == ["lease", "expired"]
     assert snippet.text[0] == snippet.text[-1] == "…"

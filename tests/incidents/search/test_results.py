@@ -113,7 +113,9 @@ def test_words_may_be_spread_over_a_documents_title_and_sections(typed):
     assert runbook.problems.count() > 1
     assert (list(results.ids), results.approximate, results.lacking) == ([runbook.pk], False, {})
     if "driver" not in typed:
-        assert "quota" in results.hits(results.ids)[0].problem.title
+        [hit] = results.hits(results.ids)
+        assert hit.snippet.text.startswith(hit.problem.title)
+        assert "quota" in hit.problem.title
 
 
 def test_a_stray_ticket_with_every_word_does_not_hide_a_better_one():

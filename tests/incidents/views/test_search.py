@@ -104,7 +104,7 @@ def test_a_long_log_opens_on_its_deciding_line_and_lists_the_other_errors(viewer
     page = Markup(page_answering(viewer, monkeypatch, log, deciding_lines=(line,), other_errors=(other,)))
 
     assert page.text.index(f"Line 1,203 {line}") < page.text.index("Known OPS-1")
-    assert "Also wrong in this log ERROR the ledger is late #201 Late ledger" in page.text
+    assert "Also wrong in this log ERROR the ledger is late See #201 Late ledger" in page.text
 
 
 def test_a_healthy_log_has_no_error_and_no_verdict(viewer):
