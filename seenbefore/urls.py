@@ -9,7 +9,6 @@ urlpatterns = [
     path("", include("incidents.alerts.urls")),
     path("", include("incidents.collectors.urls")),
     path("", include("incidents.digests.urls")),
-    path("", include("incidents.reader.urls")),
     path("", include("incidents.triage.urls")),
     path("", include("incidents.notifications.urls")),
     path("", include("ingest.urls")),

@@ -14,7 +14,7 @@ from django.db import Error, connection
 from django.db.models import Count, Max, Min
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
-from ingest.sources.trial import try_connection
+from ingest.sources.connection_test import try_connection
 from kombu.exceptions import OperationalError
 
 from incidents.alerts.models import Alert

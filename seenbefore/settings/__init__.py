@@ -8,5 +8,6 @@ from seenbefore.settings.database import *
 from seenbefore.settings.logs import *
 from seenbefore.settings.mail import *
 from seenbefore.settings.queues import *
+from seenbefore.settings.reader import *
 from seenbefore.settings.slack import *
 from seenbefore.settings.web import *
