@@ -76,7 +76,7 @@ class ConfluenceClient:
         except Declined:
             found = []
         if not found:
-            raise UnknownScope(f"page with the {field}", name)
+            raise UnknownScope("page in the space" if field == "space" else "page with the label", name)
 
     def _search(self, cql: str, **params: str | int) -> Record:
         return self._api.record("/content/search", {"cql": cql, **params})

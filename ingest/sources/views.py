@@ -29,8 +29,8 @@ class AddressForm(forms.Form):
     url = forms.CharField(
         label="URL of any ticket, page or repository",
         max_length=2000,
-        help_text="Such as https://jira.example.org/browse/OPS-7 or https://github.com/example/ops/tree/main/"
-        "runbooks. The path of a folder on the server will do too.",
+        help_text="Such as https://jira.example.org/browse/OPS-7 or https://github.com/example/ops.git. "
+        "The path of a folder on the server will do too.",
         widget=forms.TextInput({"autofocus": True, "autocapitalize": "none", "spellcheck": "false"}),
     )
     kind = forms.ChoiceField(choices=[("", "Tell from the address"), *LABELS.items()], required=False)
