@@ -39,7 +39,7 @@ def withhold(writes: list[Write]) -> None:
         for item in writes:
             copy, before = item.document, item.incident
             restrictions = item.restrictions or Restrictions.of(before)
-            dates = [copy.updated, before and (before.updated or before.withdrawn)]
+            dates = [copy.updated, (before.updated or before.withdrawn) if before else None]
             values = _tombstone(before or copy) | {
                 "source": item.source,
                 "native_id": copy.native_id or (before.native_id if before else ""),

@@ -4,6 +4,8 @@ from urllib.parse import parse_qs
 import pytest
 
 from incidents.models import Incident
+from incidents.storage import store
+from ingest.files import read_documents
 from tests.ingest.standins.phabricator import Phabricator
 from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, open_tickets, stored_tickets, sync, texts, titles
@@ -172,3 +174,13 @@ def test_a_comment_links_to_the_anchor_that_the_page_has_for_it(phabricator, sen
     sync(connect(phabricator))
 
     assert Incident.objects.get().entries.last().url == f"{phabricator.url}/T1#{comment.id - steps_back}"
+
+
+def test_an_export_that_shows_no_policy_does_not_bring_in_what_the_sync_withheld(phabricator, tmp_path):
+    phabricator.create("Breach", restricted=True)
+    sync(connect(phabricator))
+    (tmp_path / "tasks.csv").write_text(
+        f"Monogram,Title,URI,Modified\nT1,Breach,{phabricator.url}/T1,2099-01-01\n"
+    )
+
+    assert list(store(read_documents(tmp_path / "tasks.csv"))) == ["withheld"]
