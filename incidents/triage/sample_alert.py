@@ -1,5 +1,8 @@
 """A test alert, made from the installation's own tickets so that it shows a real answer."""
 
+from collections.abc import Iterator
+
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from incidents.alerts.answering import match_now
@@ -8,36 +11,58 @@ from incidents.alerts.models import Alert
 from incidents.alerts.receiving import receive
 from incidents.analysis.blocks import FENCE
 from incidents.analysis.findings.model import FindingKind, FindingState
+from incidents.analysis.query import Query
 from incidents.documents import TicketType
-from incidents.models import Finding, Incident, Occurrence
+from incidents.matching.answer import Verdict
+from incidents.matching.matcher import match
+from incidents.models import Finding, Incident, Occurrence, Problem
 
 TEST_ALERT_NAME = "SeenbeforeTest"
 SENDER = "first run"
-MAX_EXCERPT_LENGTH = 2000
+MAX_LOG_LENGTH = 4000
+TICKETS_TRIED = 8
+
+_LABELS = {"alertname": TEST_ALERT_NAME}
+_ANNOTATIONS = {"summary": "A test alert, made from one of your tickets."}
 
 
 def send_test_alert() -> Alert:
     """It arrives already resolved, so it reaches no destination and does not linger among the firing."""
-    annotations = {"summary": "A test alert, made from one of your tickets.", "description": _excerpt()}
-    now = timezone.now()
-    receive(SENDER, [IncomingAlert({"alertname": TEST_ALERT_NAME}, annotations, firing=False, starts_at=now)])
-    alert = Alert.objects.get(sender=SENDER, name=TEST_ALERT_NAME, starts_at=now)
+    log, annotations = _best_log(), dict(_ANNOTATIONS)
+    if not log:
+        annotations["description"] = Incident.objects.values_list("title", flat=True).last() or ""
+    receive(SENDER, [IncomingAlert(_LABELS, annotations, firing=False, starts_at=timezone.now())])
+    alert = Alert.objects.filter(sender=SENDER, name=TEST_ALERT_NAME).latest("starts_at")
+    alert.pasted = log
+    alert.save(update_fields=["pasted"])
     match_now(alert)
     return alert
 
 
-def _excerpt() -> str:
-    """The log lines of a solved ticket, or else the newest title."""
-    solved = Finding.objects.filter(
-        kind=FindingKind.FIX,
-        state__in=(FindingState.CONFIRMED, FindingState.SHIPPED),
-        problem__incident__type__in=(TicketType.INCIDENT, TicketType.POSTMORTEM),
+def _best_log() -> str:
+    """Many errors stand in several tickets, and one of those would make a poor first match."""
+    logs = list(_logs_of_solved_tickets())
+    known = (
+        log for log in logs if match(Query.from_alert(_LABELS, _ANNOTATIONS, log)).verdict == Verdict.KNOWN
     )
-    telling = Occurrence.objects.exclude(detail="").exclude(entry=None).select_related("entry")
-    occurrence = telling.filter(problem__in=solved.values("problem")).last()
-    if occurrence and occurrence.entry:
+    return next(known, logs[0] if logs else "")
+
+
+def _logs_of_solved_tickets() -> Iterator[str]:
+    """Those that state their cause come first."""
+    stated = Finding.objects.filter(
+        problem=OuterRef("pk"), state__in=(FindingState.CONFIRMED, FindingState.SHIPPED)
+    )
+    telling = Occurrence.objects.exclude(detail="").exclude(entry=None)
+    problems = Problem.objects.filter(
+        Exists(stated.filter(kind=FindingKind.FIX)),
+        Exists(telling.filter(problem=OuterRef("pk"))),
+        incident__type__in=(TicketType.INCIDENT, TicketType.POSTMORTEM),
+    ).annotate(has_cause=Exists(stated.filter(kind=FindingKind.CAUSE)))
+    for problem in problems.order_by("-has_cause", "-pk")[:TICKETS_TRIED]:
+        occurrence = telling.filter(problem=problem).select_related("entry").earliest("pk")
+        assert occurrence.entry
         text = occurrence.entry.text
         start = text.rfind("\n", 0, occurrence.start) + 1
         end = occurrence.end + len(text[occurrence.end :].partition("\n")[0])
-        return FENCE.sub("", text[start:end])[:MAX_EXCERPT_LENGTH]
-    return Incident.objects.values_list("title", flat=True).last() or ""
+        yield FENCE.sub("", text[start:end])[:MAX_LOG_LENGTH]

@@ -102,7 +102,9 @@ def test_the_test_alert_shows_a_real_answer_and_is_no_gap(editor):
     assert "No ticket explains this" in editor.post("/welcome/test-alert", follow=True).text
     assert editor.get("/gaps").context["unexplained"]["total"] == 0
     heap_ticket()
-    assert "loads every currency" in editor.post("/welcome/test-alert", follow=True).text
+    page = editor.post("/welcome/test-alert", follow=True).text
+    assert "Decided by" in page
+    assert "loads every currency" in page
 
 
 def test_a_rules_file_shows_which_alerts_have_history_and_stores_nothing(admin):
