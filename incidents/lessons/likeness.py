@@ -13,7 +13,7 @@ from typing import Self
 
 from django.db.models import Q
 
-from incidents.analysis.logs import Log, line_template
+from incidents.analysis.logs import Log, LoggedError, line_template
 from incidents.analysis.pipeline import ANALYSER_VERSION
 from incidents.analysis.query import LIKENESS_VERSION, Query
 from incidents.analysis.redaction import redact
@@ -29,7 +29,6 @@ MAX_KEPT_LOG = 20_000
 _DERIVED = ("alert_name", "scope", "telling", "likeness", "bare_likeness", "faults", "likeness_version")
 _MAX_NAME_LENGTH = 255
 _WORD = re.compile(r"[\w.-]+")
-# Unlike other numbers, a port says which service failed.
 _PORT = re.compile(r"(?:\bport[ =]|\d\.\d+:)([12]?\d{1,4})\b")
 
 
@@ -53,7 +52,7 @@ class Traits:
                 signatures = [sighting.signature for sighting in extract_signatures(text)]
                 is_telling |= any(signature.is_telling for signature in signatures)
                 fingerprints = sorted({signature.fingerprint for signature in signatures})
-                digest = _digest([line_template(error.line), _PORT.findall(error.line), fingerprints])
+                digest = _digest([line_template(error.line), ports_in(error.line), fingerprints])
                 digests.add(digest)
                 texts[digest] = text
             faults.append(sorted(digests))
@@ -171,6 +170,11 @@ def without_log(query: Query) -> Query:
     return replace(query, text=query.text.removesuffix(query.output).removesuffix("\n"), output="")
 
 
+def ports_in(text: str) -> list[str]:
+    """Unlike other numbers, a port says which service failed. A client's own, above 30000, does not."""
+    return _PORT.findall(text)
+
+
 def _recalls(confirmation: Lesson, traits: Traits, rejections: list[Lesson]) -> bool:
     """What a log proved is worth recalling without one, unless it was since rejected on that very log."""
     taught_on = Traits.taught_on(confirmation)
@@ -203,16 +207,15 @@ def _wording(bare: Query) -> str:
         return "_" if word[0].rstrip(".") in names or any(map(str.isdigit, word[0])) else word[0]
 
     lines = {
-        (_WORD.sub(blanked, line), *_PORT.findall(line))
-        for line in bare.text.splitlines()
-        if line not in facts
+        (_WORD.sub(blanked, line), *ports_in(line)) for line in bare.text.splitlines() if line not in facts
     }
     return _digest(sorted(lines))
 
 
 def errors_to_keep(log: Log) -> str:
     """In the log's order. If they are too long, the leading faults' are kept."""
-    kept, room = [], MAX_KEPT_LOG
+    kept: list[LoggedError] = []
+    room = MAX_KEPT_LOG
     for error in (error for fault in log.faults for error in reversed(fault.errors)):
         room -= error.end - error.start + 1
         if room < 0 and kept:

@@ -35,14 +35,17 @@ def apply_lessons(query: Query, answer: Answer, limit: int) -> Answer:
 
 
 def target_id(lesson: Lesson) -> int:
+    """A released name."""
     return lesson.target_id
 
 
 def is_worth_reading(candidate: Candidate, answer: Answer) -> bool:
     """Whether a runner-up would be Possible, were it not for the leader."""
-    if any(evidence.kind == EvidenceKind.TELLS_APART for evidence in candidate.evidence):
+    kinds = {evidence.kind for evidence in candidate.evidence}
+    if EvidenceKind.TELLS_APART in kinds:
         return True
-    if candidate.incident.type == TicketType.RUNBOOK and not candidate.problem.anchor:
+    # Having a runbook is not having been seen.
+    if candidate.incident.type == TicketType.RUNBOOK and EvidenceKind.SIGNATURE not in kinds:
         return False
     is_rival = answer.ambiguous and candidate.confidence >= RIVAL_SHARE * answer.matches[0].confidence
     return is_rival or candidate.confidence >= WORTH_READING

@@ -72,8 +72,8 @@ def follow_through(lesson: Lesson, on_screen: Alert | None = None) -> None:
         bring_up_to_date(lesson)
         # An alert that an earlier release matched has a likeness which cannot be compared.
         alike = Q(likeness=lesson.bare_likeness) | ~Q(likeness__startswith=f"{LIKENESS_VERSION}-")
-        reached = Alert.objects.filter(alike, name=lesson.alert_name)
-        rematch(likeness=lesson.bare_likeness, also=_likely_to_change(reached, lesson))
+        like_alerts = Alert.objects.filter(alike, name=lesson.alert_name)
+        rematch(likeness=lesson.bare_likeness, also=_likely_to_change(like_alerts, lesson))
     elif lesson.kind == LessonKind.PIN:
         matchers = parse_matchers(lesson.matchers)
         reached = fitting(Alert.objects.all(), matchers)

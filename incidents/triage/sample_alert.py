@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from incidents.alerts.answering import match_now
+from incidents.alerts.answers import match_now
+from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
-from incidents.alerts.receiving import receive
 from incidents.analysis.blocks import FENCE
 from incidents.analysis.findings.model import FindingKind, FindingState
 from incidents.analysis.query import Query

@@ -1,7 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def ignore_stored_heartbeats(apps, schema_editor):
+def ignore_stored_heartbeats(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """As `IGNORED_BY_DEFAULT` does for those that arrive from now on."""
     rules = (
         apps.get_model("lessons", "Lesson")

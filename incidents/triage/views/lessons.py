@@ -36,7 +36,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
     lesson = get_object_or_404(Lesson, pk=pk)
     actions.undo(lesson, author(request), alert_on_screen(request))
     destination = next_page(request, reverse("lessons"))
-    gone = Incident.with_withdrawn.filter(pk=lesson.incident_id).exclude(withdrawn=None).first()
+    gone = Incident.with_withdrawn.filter(lessons=lesson).exclude(withdrawn=None).first()
     if gone and lesson.kind == LessonKind.AUTHOR:
         messages.info(request, f"Undone. {gone.cited_key} is gone, and so is what was taught about it.")
     else:

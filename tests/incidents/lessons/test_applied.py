@@ -8,6 +8,7 @@ from incidents.lessons.models import Lesson, LessonKind
 from incidents.matching.answer import Answer, Candidate, EvidenceKind, Quotes, Verdict
 from incidents.matching.lessons import apply_lessons
 from incidents.storage import reanalyse, withdraw
+from tests.support.runbooks import runbook
 from tests.support.tickets import add, ticket
 
 pytestmark = pytest.mark.django_db
@@ -121,6 +122,12 @@ def test_the_runner_up_does_not_inherit_a_rejected_known(heap, config, confidenc
     reject(crash(), heap)
     answer = answer_to(next_crash(), Verdict.KNOWN, (heap, 0.95), (config, confidence))
     assert summary(answer) == (verdict, ["OPS-2"])
+
+
+def test_a_runbook_does_not_become_possible_by_a_rejection(heap):
+    reject(crash(), heap)
+    guide = add(runbook(("Mitigation", "Restart the relay.")))
+    assert answer_to(crash(), Verdict.KNOWN, (heap, 0.9), (guide, 0.5)).verdict == Verdict.NEW
 
 
 def test_rejecting_a_runner_up_keeps_the_verdict(heap, config):
