@@ -79,4 +79,8 @@ def _linked(incident: Incident) -> Text:
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub("", text), style)
+    return Text(printable(text), style)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("", text)

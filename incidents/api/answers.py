@@ -9,6 +9,8 @@ from incidents.matching.answer import Answer, Evidence, EvidenceKind, OtherError
 from incidents.models import Finding, Incident
 from incidents.models.fields import choices
 
+_MOMENT = serializers.DateTimeField()
+
 
 class ChangeSerializer(serializers.Serializer[dict[str, Any]]):
     kind = serializers.ChoiceField(choices(ChangeKind))
@@ -25,11 +27,14 @@ class QuoteSerializer(serializers.ModelSerializer[Finding]):
         model = Finding
         fields = ["text", "url", "author", "created", "changes", "taught_by", "reader"]
 
+    def to_representation(self, instance: Finding) -> dict[str, Any]:
+        """Without building `fields`, which would be a tenth of a match's time."""
+        row = {name: instance.serializable_value(name) for name in self.Meta.fields}
+        return row | {"created": instance.created and _MOMENT.to_representation(instance.created)}
+
 
 class PassageSerializer(QuoteSerializer):
-    proposed = serializers.BooleanField(
-        source="is_proposal", help_text="It offers a remedy that nobody is known to have applied."
-    )
+    proposed = serializers.BooleanField(help_text="It offers a remedy that nobody is known to have applied.")
 
     class Meta(QuoteSerializer.Meta):
         fields = [*QuoteSerializer.Meta.fields, "proposed"]

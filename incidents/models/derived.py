@@ -85,6 +85,8 @@ class Finding(models.Model):
     def is_proposal(self) -> bool:
         return self.state == FindingState.PROPOSED
 
+    proposed = is_proposal  # its name in the API
+
     @property
     def picked_by(self) -> str:
         """Who chose it, in words that can follow a quote. Empty for the built-in analysis."""

@@ -4,8 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
+from django.dispatch import Signal
+
 from incidents.analysis.findings.model import MOST_PASSAGES, FindingKind, FindingState
 from incidents.models import Finding
+
+# Sent with `problem_ids` whenever their quotes are read for a match, a search or a message.
+quotes_shown = Signal()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +56,19 @@ def best_quotes(problem_ids: Iterable[int]) -> dict[int, Quotes]:
     findings: dict[int, list[Finding]] = {problem_id: [] for problem_id in problem_ids}
     for finding in Finding.objects.filter(problem_id__in=findings):
         findings[finding.problem_id].append(finding)
+    quotes_shown.send(Quotes, problem_ids=list(findings))
     return {problem_id: Quotes.of(found) for problem_id, found in findings.items()}
 
 
 def _passages(passages: list[Finding], settled: list[Finding]) -> tuple[Finding, ...]:
     """A passage that a person or the reader has since given a name is not shown twice."""
     unnamed = [passage for passage in passages if not any(_overlap(passage, other) for other in settled)]
-    # Findings are written in thread order.
-    return tuple(sorted(unnamed[:MOST_PASSAGES], key=lambda passage: passage.pk))
+    best = sorted(unnamed, key=lambda passage: -passage.confidence)[:MOST_PASSAGES]
+    return tuple(sorted(best, key=_place_in_thread))
+
+
+def _place_in_thread(finding: Finding) -> tuple[float, int, int]:
+    return finding.created.timestamp() if finding.created else 0, finding.entry_id or 0, finding.start
 
 
 def _overlap(one: Finding, other: Finding) -> bool:

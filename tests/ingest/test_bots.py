@@ -23,4 +23,6 @@ def test_people_with_similar_names_are_not(name):
 
 def test_a_generated_post_is_a_bots_whoever_owns_the_account():
     assert is_bot("user-1", "Change #12 merged by user-2:\n\nRaise the limit")
+    assert is_bot("user-1", "Change abandoned by user-2 on branch: main\nReason: This is stale.")
+    assert is_bot("user-1", "Reviewed:  https://review.example.org/1\nCommitted: https://git.example.org/1")
     assert not is_bot("user-1", "I saw that Change #12 merged by mistake")

@@ -19,30 +19,20 @@ Vector = NDArray[np.float64]
 
 STEPS = 60
 # How far each kind of weight may stray from zero. Distant context is the easiest to overfit.
-SPREADS = {
-    "says": 0.45,
-    "opens": 0.35,
-    "unfixed": 0.3,
-    "previous": 0.15,
-    "next": 0.15,
-    "entry": 0.2,
-    "reply": 0.2,
-    "later": 0.15,
-    "earlier": 0.15,
-}
+SPREADS = {"says": 0.45, "opens": 0.35, "unfixed": 0.3, "by_hand": 0.45, "previous": 0.15, "earlier": 0.15}
 LAYOUT_SPREAD = 0.8
 WORD_SPREAD = 0.3
 BIAS_SPREAD = 3.0
 # A row for each set of weights, and what it adds to each label. The last is shared: what marks a fix also
 # marks a workaround, of which there are few to learn from.
-SHARES = np.vstack([np.eye(len(Label)), [0, 0.5, 0.5, 0, 0]]).astype(np.float32)
+SHARES = np.vstack([np.eye(len(Label)), [0, 0.5, 0.5, 0]]).astype(np.float32)
 # Beside the competition, every labelled sentence is also judged alone, with this weight.
-ALONE = np.array([0.15, 0.15, 0.15, 1, 1], np.float32)
+ALONE = np.array([0.15, 0.15, 0.15, 1], np.float32)
 COMPETES = np.array([label in COMPETING for label in Label], np.float32)
 # Model-written threads are tidier than real ones.
 WRITTEN_WEIGHT = 0.7
 # A word or pair is general if this many threads use it, in more than one tracker.
-LEAST_THREADS = 12
+LEAST_THREADS = 20
 LEAST_IN_A_TRACKER = 3
 
 
@@ -150,6 +140,7 @@ def _weight(thread: Thread) -> float:
 
 
 def _word_counts(features: Features, vocabulary: Phrases) -> sparse.csr_array:
-    rows, numbers = vocabulary.find(features.codes, features.rows)
+    places, numbers = vocabulary.find(features.codes)
+    rows = features.rows[places]
     shape = (len(features.matrix), len(vocabulary.phrases))
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, numbers)), shape)

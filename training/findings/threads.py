@@ -103,8 +103,7 @@ def _tickets(cases: Path) -> Iterator[Row]:
 def _marked_terms(document: Document, marks: Row) -> Terms:
     listed = {label: marks[label.name.lower()] for label in Label if label.name.lower() in marks}
     phrases = find_phrases(document, set(chain(*listed.values())))
-    # Dead theories were not marked. They are so rare in these threads that "none" is nearly always right.
-    terms: Terms = {Label.RULED_OUT: []}
+    terms: Terms = {}
     for label, checksums in listed.items():
         found = [phrases[mark] for mark in checksums if mark in phrases]
         if found or not checksums:

@@ -20,8 +20,6 @@ tickets:
   - Uploads go to a hostname that bypasses the
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - The release must have lowered the limit in
 - key: THR-24
   tracker: other
   title: Workers lose their database connection every hour
@@ -43,8 +41,6 @@ tickets:
   - Enabled TCP keepalives at 120 s in the
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - Root cause is the pooler's idle timeout
 - key: THR-25
   tracker: other
   title: High iowait on the metrics host
@@ -67,9 +63,6 @@ tickets:
   - New battery fitted
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - Looks like a failing disk to me
-  - Replaced sdb
 - key: THR-26
   tracker: other
   title: Scheduler skips the 02:30 job once a year
@@ -94,8 +87,6 @@ tickets:
   workaround_terms:
   - Ran the job by hand
   proposed_terms: []
-  ruled_out_terms:
-  - Was the host down for patching?
 - key: THR-27
   tracker: other
   title: API returns stale prices
@@ -125,8 +116,6 @@ tickets:
   workaround_terms:
   - Flushed the cache to get the right prices
   proposed_terms: []
-  ruled_out_terms:
-  - This is caused by replica lag
 - key: THR-28
   tracker: other
   title: Containers cannot reach the internal registry
@@ -149,9 +138,6 @@ tickets:
   - Set default-address-pools to 192.168.224.0/20 in daemon.json
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - I bet it's the firewall change from this
-  - Reverted the firewall change
 - key: THR-29
   tracker: other
   title: Memory of the notification service grows by 1 GB a day
@@ -175,8 +161,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - Could we just restart it nightly?
-  ruled_out_terms:
-  - Smells like the template cache
 - key: THR-30
   tracker: other
   title: Replication to the standby site is hours behind
@@ -198,8 +182,6 @@ tickets:
   - Removed the sndbuf option from the config
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - The provider is probably shaping us
 - key: THR-31
   tracker: other
   title: Users are asked for a second factor on every request
@@ -224,8 +206,6 @@ tickets:
   workaround_terms:
   - Depooled auth-03
   proposed_terms: []
-  ruled_out_terms:
-  - My guess is the browser update that shipped
 - key: THR-32
   tracker: other
   title: Builds fail with a checksum mismatch
@@ -250,5 +230,3 @@ tickets:
   workaround_terms:
   - Purged the object
   proposed_terms: []
-  ruled_out_terms:
-  - Upstream may have re-tagged the release

@@ -35,8 +35,6 @@ tickets:
   proposed_terms:
   - Canary configuration changes
   - Alert on pool wait time
-  ruled_out_terms:
-  - responders suspect the card processor
 - key: THR-34
   tracker: other
   title: 'Incident review: wiki read-only on 4 March'
@@ -68,7 +66,6 @@ tickets:
   - We killed the analytics query
   proposed_terms:
   - Move analytics to its own replica
-  ruled_out_terms: []
 - key: THR-35
   tracker: other
   title: 'Incident: DNS outage in the east region'
@@ -94,7 +91,6 @@ tickets:
   proposed_terms:
   - Collect packet captures from the resolvers
   - Review the health check
-  ruled_out_terms: []
 - key: THR-36
   tracker: other
   title: RCA for the delayed notifications
@@ -115,7 +111,6 @@ tickets:
   workaround_terms:
   - added twenty workers until the queue was empty
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-37
   tracker: other
   title: Site down after certificate expiry
@@ -144,7 +139,6 @@ tickets:
   workaround_terms:
   - Reloaded the web server
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-38
   tracker: other
   title: Storage array failover took the hypervisors down
@@ -169,6 +163,3 @@ tickets:
   - The second path was moved to the other
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - A firmware defect in the new release
-  - Congestion on the storage network

@@ -17,7 +17,6 @@ tickets:
   - enabled it, added to the role
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-40
   tracker: other
   title: can't push to the monorepo
@@ -38,7 +37,6 @@ tickets:
   workaround_terms:
   - rm'd it
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-41
   tracker: other
   title: grafana empty
@@ -55,7 +53,6 @@ tickets:
   - renamed it back
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-42
   tracker: other
   title: Queue workers idle while the queue grows
@@ -76,7 +73,6 @@ tickets:
   - queue names are lower-cased in one place
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-43
   tracker: other
   title: Segfault in the parser on empty input
@@ -98,7 +94,6 @@ tickets:
   - A fix has been applied to 2.4.1 in
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-44
   tracker: other
   title: Jobs stay pending although nodes are idle
@@ -124,7 +119,6 @@ tickets:
   workaround_terms:
   - you can delete the reservation with scontrol
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-45
   tracker: other
   title: Tool pods stuck terminating
@@ -145,7 +139,6 @@ tickets:
   workaround_terms:
   - rebooted worker-31, it had processes stuck on the
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-46
   tracker: other
   title: Bad gateway on the status page
@@ -164,7 +157,6 @@ tickets:
   - Proxy points at 127.0.0.1
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-47
   tracker: other
   title: Fan alarm on sw-a4
@@ -181,7 +173,6 @@ tickets:
   - Pulled it out and reseated the tray
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-48
   tracker: other
   title: Invoices show the wrong day for customers in Asia
@@ -204,7 +195,6 @@ tickets:
   - The formatter takes the account's time zone
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-49
   tracker: other
   title: Slow logins to the bastion
@@ -222,7 +212,6 @@ tickets:
   workaround_terms:
   - '`systemctl restart systemd-logind` clears it'
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-50
   tracker: other
   title: Out of IP addresses in the staging subnet
@@ -245,4 +234,3 @@ tickets:
   workaround_terms:
   - Cleaned them up by hand
   proposed_terms: []
-  ruled_out_terms: []

@@ -19,8 +19,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - We should add tracing to the payment client
-  ruled_out_terms:
-  - Probably the catalogue export
 - key: THR-2
   tracker: other
   title: build-07 rebooted by itself
@@ -35,7 +33,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-3
   tracker: other
   title: Sporadic 502 from the image proxy
@@ -53,7 +50,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-4
   tracker: other
   title: Consumer group stops reading without any error
@@ -72,7 +68,6 @@ tickets:
   workaround_terms:
   - Restarted the consumer, lag is draining
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-5
   tracker: other
   title: VPN tunnel to the Lisbon office flapped overnight
@@ -88,7 +83,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-6
   tracker: other
   title: Nightly report takes five hours instead of one
@@ -109,8 +103,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms:
-  - Maybe the statistics are stale after the import
 - key: THR-7
   tracker: other
   title: DiskWillFillIn24Hours on log-03
@@ -124,7 +116,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-8
   tracker: other
   title: Login page blank for some users
@@ -139,7 +130,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-9
   tracker: other
   title: Search cluster went red for four minutes
@@ -155,7 +145,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-10
   tracker: other
   title: Printer server spooler hangs
@@ -173,8 +162,6 @@ tickets:
   workaround_terms:
   - Stopping the spooler, deleting the oldest job and
   proposed_terms: []
-  ruled_out_terms:
-  - I suspect the new PostScript driver
 - key: THR-11
   tracker: other
   title: GPU jobs slower on two of the eight nodes
@@ -193,7 +180,6 @@ tickets:
   - Took both nodes out of the fast partition
   proposed_terms:
   - Next step would be to swap a card
-  ruled_out_terms: []
 - key: THR-12
   tracker: other
   title: Emails to one customer bounce
@@ -208,7 +194,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-13
   tracker: other
   title: Random test timeouts on the shared runners
@@ -224,7 +209,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - I'll set up node metrics on the runners
-  ruled_out_terms: []
 - key: THR-14
   tracker: other
   title: Clock jumped by an hour on kiosk-12
@@ -239,4 +223,3 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []

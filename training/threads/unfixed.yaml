@@ -23,7 +23,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - We need to migrate the column to bigint
-  ruled_out_terms: []
 - key: THR-16
   tracker: other
   title: Webhooks are delivered twice
@@ -45,7 +44,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - The fix would be SELECT FOR UPDATE SKIP
-  ruled_out_terms: []
 - key: THR-17
   tracker: other
   title: Thumbnails of CMYK images have inverted colours
@@ -63,7 +61,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - We could convert to RGB ourselves first
-  ruled_out_terms: []
 - key: THR-18
   tracker: other
   title: Pods rejected right after a node joins
@@ -81,7 +78,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-19
   tracker: other
   title: Session store evicts logged-in users at peak
@@ -107,7 +103,6 @@ tickets:
   proposed_terms:
   - Give sessions their own instance
   - Double the memory
-  ruled_out_terms: []
 - key: THR-20
   tracker: other
   title: Backup verification fails on the archive volume
@@ -127,8 +122,6 @@ tickets:
   workaround_terms: []
   proposed_terms:
   - snapshot the volume before the backup
-  ruled_out_terms:
-  - Tried a fresh full backup
 - key: THR-21
   tracker: other
   title: Old Android clients cannot connect since the certificate renewal
@@ -146,7 +139,6 @@ tickets:
   fix_terms: []
   workaround_terms: []
   proposed_terms: []
-  ruled_out_terms: []
 - key: THR-22
   tracker: other
   title: Cron mail floods the team list
@@ -165,4 +157,3 @@ tickets:
   - I have put a filter on the list
   proposed_terms:
   - Someone should update the flags in the script
-  ruled_out_terms: []

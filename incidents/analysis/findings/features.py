@@ -1,18 +1,20 @@
 """Describe each sentence in numbers: its wording, its place in the thread and what is said around it."""
 
+import math
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from incidents.analysis.findings.headings import Role
 from incidents.analysis.findings.model import LONGEST_QUOTE
+from incidents.analysis.findings.problems import FAILURE
 from incidents.analysis.findings.sentences import Form, Sentence
 from incidents.documents import Document, EntryKind, Status
 
@@ -21,21 +23,17 @@ Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 
 # Identifiers, paths and inline code keep their inner punctuation, so they never pass for plain words.
-PUNCTUATION = bytes.maketrans(b',;:!?()[]"*^\n\t', b" " * 14)
+PUNCTUATION = bytes.maketrans(b',;:!?()[]"*\n\t', b" " * 13)
 START = b"^"  # stands before each sentence, so that a phrase can ask for that place
+START_CODE = zlib.crc32(START)
 LONGEST_PHRASE = 3  # words
+FEWEST_WORDS = 5
 
 
 def split_words(sentences: Iterable[str]) -> list[bytes]:
     """The words of a whole thread in one list, which is far cheaper than a list for each sentence."""
-    text = "".join(f" \1 {sentence} " for sentence in sentences).lower().replace("’", "'")
-    return (
-        text.encode(errors="replace")
-        .translate(PUNCTUATION)
-        .replace(b". ", b" ")
-        .replace(b"\1", START)
-        .split()
-    )
+    text = "".join(f" ^ {sentence.replace('^', ' ')} " for sentence in sentences).lower().replace("’", "'")
+    return text.encode(errors="replace").translate(PUNCTUATION).replace(b". ", b" ").split()
 
 
 def phrase_codes(words: list[bytes]) -> Numbers:
@@ -56,12 +54,17 @@ class Phrases:
         codes = np.array([phrase_codes(phrase)[len(phrase) - 1, 0] for phrase in words], np.int64)
         self._order = codes.argsort()
         self._codes = np.append(codes[self._order], np.iinfo(np.int64).max)
+        # Most words and nearly all pairs are in no list, which their last bits show without a search.
+        self._may_occur = np.zeros(1 << 17, np.bool_)
+        self._may_occur[codes & (len(self._may_occur) - 1)] = True
 
-    def find(self, codes: Numbers, rows: Numbers) -> tuple[Numbers, Numbers]:
-        """For each phrase that occurs, its sentence's row and its own place in the list."""
-        places = self._codes.searchsorted(codes)
-        found = self._codes[places] == codes
-        return rows[found.nonzero()[1]], self._order[places[found]]
+    def find(self, codes: Numbers) -> tuple[Numbers, Numbers]:
+        """For each phrase that occurs, the place of its first word and its own place in the list."""
+        lengths, places = self._may_occur[codes & (len(self._may_occur) - 1)].nonzero()
+        likely = codes[lengths, places]
+        ranks = self._codes.searchsorted(likely)
+        found = self._codes[ranks] == likely
+        return places[found], self._order[ranks[found]]
 
 
 def _read_cues() -> tuple[tuple[str, ...], Phrases, Matrix]:
@@ -78,172 +81,156 @@ CUE_NAMES, CUE_PHRASES, CUES_OF_PHRASE = _read_cues()
 
 FORMS = {form: number for number, form in enumerate(Form)}
 ROLES = {role: len(FORMS) + number for number, role in enumerate([*Role, None])}
-MARKS = (
-    "question", "introduces", "inline_code", "identifier", "number", "link", "past_tense", "colon",
-    "plain_ending", "opens_paragraph", "description", "assignee", "reporter",
+MARKS = ("question", "introduces", "identifier", "deed", "description", "reporter")
+MEASURES = (
+    "length", "tiny", "plain_share", "title_overlap", "echoed_later", "new_words",
+    "place", "depth_in_entry", "closes_entry", "after_log", "reporter_answers",
+    "thread_length", "fixed", "closed_unfixed", "title_names_a_failure", "in_review",
+    "by_hand", "story:report", "story:place", "story:middle", "story:last", "story:longest",
 )  # fmt: skip
-PLACES = (
-    "length", "tiny", "plain_share", "opens_in_past_tense", "title_overlap", "echoed_later", "new_words",
-    "place", "middle", "first_reply", "last_entry", "next_to_last_entry", "opens_entry", "closes_entry",
-    "depth_in_entry", "entry_length", "longest_entry", "share_of_longest_reply",
-    "before_log", "after_log", "logs_later", "merged_earlier", "merged_later", "reporter_answers",
-    "thread_length", "fixed", "open", "closed_unfixed", "has_release",
-)  # fmt: skip
-CONTEXTS = ("says", "opens", "previous", "next", "entry", "reply", "later", "earlier", "unfixed")
+CONTEXTS = ("says", "opens", "previous", "earlier", "unfixed", "by_hand")
+CUE_FEATURES = [[f"{context}:{cue}" for cue in CUE_NAMES] for context in CONTEXTS]
 FEATURE_NAMES = (
     *(f"form:{form}" for form in Form),
     *(f"under:{role}" for role in [*Role, "nothing"]),
     *MARKS,
-    *PLACES,
-    *(f"{context}:{cue}" for context in CONTEXTS for cue in CUE_NAMES),
+    *MEASURES,
+    *chain(*CUE_FEATURES),
 )
 COLUMNS = {name: number for number, name in enumerate(FEATURE_NAMES)}
 
 IDENTIFIER = re.compile(r"[A-Z_#(=.](?<=[a-z].)[A-Za-z]")
-DIGIT = re.compile(r"\d")
+
+# "Raised the limit", "we have raised it"
+DEED = re.compile(r"^\W*[A-Za-z]+ed |\b(?:[Ii]|[Ww]e)(?: have|'ve)?(?: also| just)? [a-z]+ed ")
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
     matrix: Matrix  # a row for each sentence, a column for each of FEATURE_NAMES
-    words: list[bytes]
+    present: Mask  # a row for each feature
     codes: Numbers  # of the phrases that start at each word
     rows: Numbers  # each word's sentence
-    present: Mask  # a row for each feature
-
-    def column(self, name: str) -> Matrix:
-        return self.matrix[:, COLUMNS[name]]
+    words: list[bytes]
 
     def has(self, name: str, *others: str) -> Mask:
         """The sentences that have any of the features."""
-        present: Mask = self.present[COLUMNS[name]]
+        present: Mask = self.present[COLUMNS[name]].copy()
         for other in others:
-            present = present | self.present[COLUMNS[other]]
+            present |= self.present[COLUMNS[other]]
         return present
 
 
 def describe(document: Document, sentences: list[Sentence]) -> Features:
     """`sentences` must not be empty."""
     texts = ["" if s.form is Form.LOG else s.text[:LONGEST_QUOTE].lstrip("-*•") for s in sentences]
-    words = split_words(text.replace("\1", "") for text in texts)
+    words = split_words(texts)
     codes = phrase_codes(words)
-    is_start = codes[0] == zlib.crc32(START)
-    rows = is_start.cumsum() - 1
-    count = len(sentences)
-    layout = np.zeros((count, len(FORMS) + len(ROLES)), np.float32)
-    layout[np.arange(count), [[FORMS[s.form] for s in sentences], [ROLES[s.role] for s in sentences]]] = 1
-    opens_entry = np.array([True] + [a.entry is not b.entry for a, b in pairwise(sentences)])
-    says = _cues(codes, rows, count)
-    starts = is_start.nonzero()[0]
-    opening = np.minimum(starts + 1, len(words) - 1)
-    opens = _cues(codes[:1, opening], np.arange(count), count)
-    status = document.status
-    merged = layout[:, FORMS[Form.MERGED]]
-    if status is Status.OPEN and (merged.any() or any(change.merged for change in document.changes)):
-        status = Status.FIXED
-    marks = np.array(
-        [_marks(document, s, text) for s, text in zip(sentences, texts, strict=True)], np.float32
-    )
+    starts = codes[0] == START_CODE
+    rows = starts.cumsum() - 1
+    matrix = np.zeros((len(texts), len(FEATURE_NAMES)), np.float32)
+    each = np.arange(len(texts))
+    matrix[each, [[FORMS[s.form] for s in sentences], [ROLES[s.role] for s in sentences]]] = 1
+    _part(matrix, MARKS)[:] = [_marks(document, s, text) for s, text in zip(sentences, texts, strict=True)]
 
-    entry = opens_entry.cumsum() - 1
-    firsts = opens_entry.nonzero()[0]
-    place = entry / max(entry[-1], 1)
-    is_log = layout[:, FORMS[Form.LOG]]
-    logs, merges = is_log.cumsum(), merged.cumsum()
-    length = np.bincount(rows) - 1
-    lengths = np.add.reduceat(length, firsts)
-    is_topic = np.fromiter(map(len, words), np.int64, len(words)) > 4
-    topics, topic_rows = codes[0, is_topic], rows[is_topic]
-    _, first_use, inverse = np.unique(topics, return_index=True, return_inverse=True)
-    last_entry = np.zeros(len(first_use), np.int64)
-    last_entry[inverse] = entry[topic_rows]
-    new_rows = topic_rows[first_use]
-    title = set(split_words([document.title]))
-    in_title = np.fromiter(map(title.__contains__, words), np.bool_, len(words))
-    by_reporter = marks[firsts, MARKS.index("reporter")]
-    columns = (
-        length**0.5 / 3,
-        length < 5,
-        np.bincount(rows, np.fromiter(map(bytes.isalpha, words), np.bool_, len(words)))
-        / np.maximum(length, 1),
-        [words[at].endswith(b"ed") for at in opening.tolist()],
-        np.bincount(rows, in_title & is_topic) ** 0.5,
-        np.minimum(np.bincount(new_rows, last_entry > entry[new_rows], count), 4) / 3,
-        np.minimum(np.bincount(new_rows, minlength=count), 12) / 8,
-        place,
-        4 * place * (1 - place),
-        entry == 1,
-        entry == entry[-1],
-        entry == entry[-1] - 1,
-        opens_entry,
-        np.append(opens_entry[1:], True),
-        np.log1p(np.arange(count) - firsts[entry]) / 2,
-        np.log1p(lengths)[entry] / 3,
-        entry == lengths.argmax(),
-        np.append(0, lengths[1:] / lengths[1:].max(initial=1))[entry],
-        np.append(is_log[1:] * ~opens_entry[1:], 0),
-        np.append(0, is_log[:-1]) * ~opens_entry,
-        logs < logs[-1],
-        merges > 0,
-        merges < merges[-1],
-        np.append(by_reporter[1:], 0)[entry],
-        np.log(count) / 3,
-        status is Status.FIXED,
-        status is Status.OPEN,
-        status is Status.WONTFIX,
-        bool(document.fix_versions or document.changes),
-    )
-    places = np.empty((count, len(PLACES)), np.float32)
-    for number, column in enumerate(columns):
-        places[:, number] = column
-    # "We should" is what was done if the ticket ended as fixed, and only a wish if it did not.
-    unfixed = says * (status is not Status.FIXED)
-    parts = [layout, marks, places, says, opens, *_contexts(says, opens_entry), unfixed]
-    matrix = np.concatenate(parts, axis=1)
-    present = matrix.T > 0
-    present.flags.writeable = False
-    return Features(matrix, words, codes, rows, present)
-
-
-def _cues(codes: Numbers, rows: Numbers, count: int) -> Matrix:
-    found_rows, phrases = CUE_PHRASES.find(codes, rows)
+    # Each sentence's entry, numbered from 0.
+    entries = np.array([0] + [a.entry is not b.entry for a, b in pairwise(sentences)]).cumsum()
+    says, opens, previous, earlier, unfixed, by_hand = (_part(matrix, names) for names in CUE_FEATURES)
+    places, phrases = CUE_PHRASES.find(codes)
     hits, cues = CUES_OF_PHRASE[phrases].nonzero()
-    flags = np.zeros((count, len(CUE_NAMES)), np.float32)
-    flags[found_rows[hits], cues] = 1
-    return flags
+    places = places[hits]
+    says[rows[places], cues] = 1
+    is_first_word = starts[places - 1]
+    opens[rows[places[is_first_word]], cues[is_first_word]] = 1
+    previous[1:] = says[:-1] * (entries[1:] == entries[:-1])[:, None]
+    firsts = entries.searchsorted(entries)
+    earlier[:] = np.maximum.accumulate(says)[firsts - 1] * (firsts > 0)[:, None]
+
+    measures = _part(matrix, MEASURES)
+    columns = [*_wording(document, words, codes, rows, entries), *_places(document, matrix, entries)]
+    for number, column in zip(range(len(MEASURES)), columns, strict=True):
+        measures[:, number] = column
+    # "We should" is what was done if the ticket ended as fixed, and only a wish if it did not.
+    unfixed[:] = says * (1 - matrix[0, COLUMNS["fixed"]])
+    by_hand[:] = says * matrix[0, COLUMNS["by_hand"]]
+    return Features(matrix, matrix.T > 0, codes, rows, words)
+
+
+def _part(matrix: Matrix, names: Sequence[str]) -> Matrix:
+    return matrix[:, COLUMNS[names[0]] : COLUMNS[names[-1]] + 1]
 
 
 def _marks(document: Document, sentence: Sentence, text: str) -> tuple[bool, ...]:
-    author = sentence.entry.author or None
     return (
         text.endswith(("?", "?)")),
         text.endswith(":"),
-        "`" in text,
         IDENTIFIER.search(text) is not None,
-        DIGIT.search(text) is not None,
-        "://" in text,
-        "ed " in text,
-        ": " in text,
-        text.endswith("."),
-        sentence.start == sentence.paragraph,
+        "ed " in text and DEED.search(text) is not None,
         sentence.entry.kind is not EntryKind.COMMENT,
-        author == document.assignee,
-        author == document.reporter,
+        (sentence.entry.author or None) == document.reporter,
     )
 
 
-def _contexts(says: Matrix, opens_entry: Mask) -> list[Matrix]:
-    """The cues said nearby, in the order of CONTEXTS from "previous" to "earlier"."""
-    entry = opens_entry.cumsum() - 1
-    nothing = np.zeros((1, says.shape[1]), np.float32)
-    continues = ~opens_entry[1:, None]
-    entries = np.maximum.reduceat(says, opens_entry.nonzero()[0])
-    replies = np.concatenate([entries[1:], nothing])
+def _wording(
+    document: Document, words: list[bytes], codes: Numbers, rows: Numbers, entries: Numbers
+) -> list[ArrayLike]:
+    """MEASURES up to "new_words". A cause brings new words into a thread, and the remedy takes them up."""
+    count = len(entries)
+    length = np.bincount(rows) - 1
+    is_plain = np.fromiter(map(bytes.isalpha, words), np.bool_, len(words))
+    is_topic = np.fromiter(map(len, words), np.int64, len(words)) > 4
+    in_title = np.fromiter(map(set(split_words([document.title])).__contains__, words), np.bool_, len(words))
+    _, first_uses, topics = np.unique(codes[0, is_topic], return_index=True, return_inverse=True)
+    last_entries = np.zeros(len(first_uses), np.int64)
+    last_entries[topics] = entries[rows[is_topic]]
+    first_rows = rows[is_topic][first_uses]
     return [
-        np.concatenate([nothing, says[:-1] * continues]),
-        np.concatenate([says[1:] * continues, nothing]),
-        entries[entry],
-        replies[entry],
-        np.maximum.accumulate(replies[::-1])[::-1][entry],
-        np.maximum.accumulate(np.concatenate([nothing, entries[:-1]]))[entry],
+        length**0.5 / 3,
+        length < FEWEST_WORDS,
+        np.bincount(rows, is_plain) / np.maximum(length, 1),
+        np.bincount(rows, in_title & is_topic) ** 0.5,
+        np.minimum(np.bincount(first_rows, last_entries > entries[first_rows], count), 4) / 3,
+        np.minimum(np.bincount(first_rows, minlength=count), 12) / 8,
+    ]
+
+
+def _places(document: Document, matrix: Matrix, entries: Numbers) -> list[ArrayLike]:
+    """MEASURES from "place" on."""
+    merged, log, reporter, description, patch = (
+        matrix[:, COLUMNS[name]]
+        for name in ("form:merged", "form:log", "reporter", "description", "says:patch")
+    )
+    each = np.arange(len(entries))
+    depth = each - entries.searchsorted(entries)
+    following = entries.searchsorted(entries, "right")  # the first sentence of the next entry
+    place = entries / max(entries[-1], 1)
+    # A merged change counts as a fix, even if nobody closed the ticket.
+    is_merged = merged.any() or any(change.merged for change in document.changes)
+    is_fixed = document.status is Status.FIXED or (document.status is Status.OPEN and is_merged)
+    in_review = patch.sum() > 1 or matrix[:, COLUMNS["form:commit"]].any()
+    # A ticket that was fixed without a review of code runs from report to diagnosis to remedy to thanks.
+    by_hand = is_fixed and not in_review
+    story: list[ArrayLike] = [0] * 5
+    if by_hand:
+        sizes = np.bincount(entries, 1 - log - description).clip(0)
+        story = [
+            description,
+            place,
+            4 * place * (1 - place),
+            place == 1,
+            (sizes / max(sizes.max(), 1))[entries],
+        ]
+    return [
+        place,
+        np.log1p(depth) / 2,
+        following == each + 1,
+        log[each - 1] * (depth > 0),
+        np.append(reporter, 0)[following],
+        math.log(len(entries)) / 3,
+        is_fixed,
+        document.status is Status.WONTFIX,
+        FAILURE.search(document.title) is not None,
+        in_review,
+        by_hand,
+        *story,
     ]

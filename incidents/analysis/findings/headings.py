@@ -26,11 +26,11 @@ HEADINGS = {
     r"follow.?up|future|action(able| item|s$)|open question|prerequisite|acceptance|prevent)",
     Role.CAUSE: r"((the|root|probable|likely|possible|common|underlying) )*"
     r"(cause|reason)s?(?: analysis| and .*| of .*| for .*| #?\d.*)?$|rca\b|why\b|"
-    r"contributing|trigger|what caused|explanation",
+    r"contributing|trigger|what caused|where .* (went|came from)$|explanation",
     Role.WORKAROUND: r"(work.?around|mitigat|stop.?gap|recovery$|first aid|"
     r"(temporary|immediate|short.term|quick|interim) (fix|action|remed|solution|mitigat|step))",
     Role.FIX: r"((the|permanent|long.term|final) )*(fix(es)?|solutions?|resolution|remed\w+)\b|corrective|"
-    r"how (to|we|it was) (fix|resolv|recover)|what (we did|we changed|fixed|to do)|release note",
+    r"how (to|we|it was) (fix|resolv|recover)|what (we changed|fixed|to do)|release note",
     Role.MEANING: r"(meaning|what (it|this)( alert)? means)",
     Role.DIAGNOSIS: r"(diagnos|troubleshooting$|investigation|debugging$|analysis|findings?$|triage|verif|checks?$)",
     Role.TIMELINE: r"(incident )?timeline|chronology",
@@ -38,7 +38,8 @@ HEADINGS = {
     r"(the )?(problem|issue)( statement)?)$",
     Role.BACKGROUND: r"((customer|user) )?impact|symptoms?|detection|background|context|environment|lessons|"
     r"(steps|how) to reproduce|repro|(expected|actual|observed)\b|references?$|links$|see also|notes?$|"
-    r"what (we s|went (well|poorly|wrong))|where we got lucky|escalat|related|appendix|logs?$|versions?$",
+    r"what (we s|went (well|poorly|wrong))|where we got lucky|escalat|"
+    r"related|appendix|logs?$|versions?$",
 }
 PATTERNS = {role: re.compile(pattern) for role, pattern in HEADINGS.items()}
 LONGEST_HEADING = 120

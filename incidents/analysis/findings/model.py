@@ -7,6 +7,7 @@ from incidents.documents import Change
 
 LONGEST_QUOTE = 600  # characters
 MOST_PASSAGES = 4
+CERTAIN = 1.0  # the confidence of what a heading or a merged change states; a model's conclusion has less
 
 
 class FindingKind(StrEnum):

@@ -1,15 +1,24 @@
 """Grow a telling sentence into a passage that makes sense alone."""
 
+import re
+
 from incidents.analysis.findings.features import Features
 from incidents.analysis.findings.model import LONGEST_QUOTE, Span
-from incidents.analysis.findings.sentences import PLACEHOLDER, Form, Sentence
+from incidents.analysis.findings.sentences import Form, Sentence
+from incidents.documents import DocumentEntry
 
 # The share of its leading sentence's weight for which a passage starts a sentence earlier, and for which it
 # reaches into a later paragraph.
 LEAST_SHARE_BEFORE = 0.3
 LEAST_SHARE_AFTER = 0.15
 LONGEST_COMMAND = 300
+SHORTEST_REPEAT = 24  # characters; anything shorter may be said twice by chance
 STEPS = (Form.ITEM, Form.TICKED)
+PLACEHOLDER = re.compile(
+    r"(?:```\w*\n)?\W*(?:todo\W*(?:$|\w+ needed)|tbd|fixme|to be (?:written|done)|(?:n/?a|none|unknown)\W*$)"
+    r"|<[^>]+>$",
+    re.IGNORECASE,
+)
 
 
 class Passages:
@@ -19,7 +28,12 @@ class Passages:
         self.sentences = sentences
         self.leans_back: list[bool] = features.has("says:leans_back").tolist()
         self.is_chatter: list[bool] = features.has("question", "says:courtesy").tolist()
-        self.free = [_is_quotable(sentence) for sentence in sentences]
+        self.free = [is_quotable(sentence) for sentence in sentences]
+        self._spellings = ["".join(sentence.text[:LONGEST_QUOTE].split()) for sentence in sentences]
+        self._repeats: dict[str, list[int]] = {}
+        for row, spelling in enumerate(self._spellings):
+            if len(spelling) >= SHORTEST_REPEAT:
+                self._repeats.setdefault(spelling, []).append(row)
         for row, sentence in enumerate(sentences[:-1]):
             # "Widen the pool:" is nothing without its command.
             if sentence.text[-1] == ":" and PLACEHOLDER.match(sentences[row + 1].text[:80]):
@@ -56,15 +70,12 @@ class Passages:
 
     def take(self, run: range) -> tuple[Span, str]:
         """Where the run stands, and its words. Wherever they are repeated, they are taken too."""
-        taken = {_spelling(self.sentences[row]) for row in run if len(self.sentences[row].text) > 30}
-        for row, sentence in enumerate(self.sentences):
-            if row in run or (self.free[row] and _spelling(sentence) in taken):
-                self.free[row] = False
-        first, last = self.sentences[run[0]], self.sentences[run[-1]]
-        span = Span(first.entry.native_id, first.start, _cut(first.entry.text, first.start, last.end))
-        text = first.entry.text[span.start : span.end]
-        # Git indents a commit's message.
-        return span, text.replace("\n    ", "\n") if first.form in (Form.MERGED, Form.COMMIT) else text
+        for row in run:
+            for repeat in self._repeats.get(self._spellings[row], [row]):
+                self.free[repeat] = False
+        first = self.sentences[run[0]]
+        span = span_of(first, self.sentences[run[-1]])
+        return span, text_of(first.entry, span)
 
     def _fits(self, first: int, last: int) -> bool:
         """Only the ends are looked at: a run grows by one sentence at a time."""
@@ -94,16 +105,22 @@ class Passages:
         return (self.leans_back[row] and not self.is_chatter[row - 1]) or previous.text[-1] == ":"
 
 
-def _is_quotable(sentence: Sentence) -> bool:
+def span_of(first: Sentence, last: Sentence) -> Span:
+    return Span(first.entry.native_id, first.start, _cut(first.entry.text, first.start, last.end))
+
+
+def text_of(entry: DocumentEntry, span: Span) -> str:
+    text = entry.text[span.start : span.end]
+    # Git indents the message that a bot relays.
+    return text.replace("\n    ", "\n") if entry.is_bot else text
+
+
+def is_quotable(sentence: Sentence) -> bool:
     """A quote may end a long sentence early, but it never cuts a log or leaves a fence open."""
     text = sentence.text
     if sentence.form is Form.LOG and len(text) > LONGEST_QUOTE:
         return False
     return text.count("```") % 2 == 0 and not PLACEHOLDER.match(text[:LONGEST_QUOTE])
-
-
-def _spelling(sentence: Sentence) -> str:
-    return "".join(sentence.text[:LONGEST_QUOTE].split())
 
 
 def _cut(text: str, start: int, end: int) -> int:

@@ -22,7 +22,6 @@ class Label(IntEnum):
     FIX = 1
     WORKAROUND = 2
     PROPOSED = 3
-    RULED_OUT = 4
 
 
 COMPETING = (Label.CAUSE, Label.FIX, Label.WORKAROUND)
@@ -40,7 +39,8 @@ class Scorer:
     def scores(self, features: Features) -> Matrix:
         """Log-odds, with a row for each sentence."""
         scores: Matrix = features.matrix @ self.features + self.bias
-        rows, numbers = self.vocabulary.find(features.codes[:2], features.rows)
+        places, numbers = self.vocabulary.find(features.codes[:2])
+        rows = features.rows[places]
         for label in Label:
             scores[:, label] += np.bincount(rows, self.words[numbers, label], len(scores))
         return scores

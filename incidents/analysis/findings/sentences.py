@@ -61,11 +61,6 @@ ACTION_LOG = re.compile(r"[^\n]{0,30}?Mentioned in SAL [^<\n]{0,160}<[^>\n]{1,60
 LABEL = re.compile(r"(?:- )?([A-Za-z][\w -]{2,24})(?: \([^)]{1,60}\))?:(\s+\S|$)")
 # A mail's signature, and the patch below its message.
 END_OF_MESSAGE = re.compile(r"\n(?:-- ?\n|diff --git |-+ ?Original Message)")
-PLACEHOLDER = re.compile(
-    r"(?:```\w*\n)?\W*(?:todo\W*(?:$|\w+ needed)|tbd|fixme|to be (?:written|done)|(?:n/?a|none|unknown)\W*$)"
-    r"|<[^>]+>$",
-    re.IGNORECASE,
-)
 WRAPPED_LINE = range(55, 101)
 CONCLUSIONS = (Role.CAUSE, Role.WORKAROUND, Role.FIX)
 

@@ -31,6 +31,9 @@ def test_each_kind_of_block_keeps_its_markers():
         "root@web-1:~# df -i /var\n/dev/sda2 655360 655360 0 100% /var",
         'Traceback (most recent call last):\n  File "job.py", line 3, in run',
         "if (reader == null) {\n  return;\n}",
+        "   Array Size : 5840999424 (5570.41 GiB)\n       State : clean",
+        "enabled = true\nsigning_dir = /var/cache/app",
+        "sdd 168.00 1.80 80596.80 4.40 19971.00",
         "named[702]: zone example.org/IN: expired",
     ],
 )

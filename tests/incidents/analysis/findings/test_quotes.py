@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from incidents.analysis.findings import FindingState, find_quotes, split_problems
 from incidents.analysis.findings.sentences import MOST_SENTENCES
-from incidents.documents import DocumentEntry, EntryKind, Status, TicketType
+from incidents.documents import Change, ChangeKind, DocumentEntry, EntryKind, Status, TicketType
 from tests.support.runbooks import runbook
 from tests.support.tickets import ticket
 
@@ -225,6 +225,158 @@ def test_the_conclusion_of_a_huge_thread_is_still_read():
     chatter = ["Any news? Bump. Same here. Thanks."] * MOST_SENTENCES
 
     assert found(thread(*chatter, f"Root cause: {CAUSE}"))["cause"] == f"Root cause: {CAUSE}"
+
+
+MERGED = """Reviewed:  https://review.example.org/71
+Committed: https://git.example.org/gateway/commit/4be1c09a77d1e2f3
+Branch:    main
+
+commit 4be1c09a77d1e2f3
+Author: user-2
+Date:   Mon Mar 2 10:00:00 2026 +0000
+
+    Renew the token on start
+
+    The problem is that the timer never fires on a fresh host, so the
+    token expires.
+
+    {}
+
+    Change-Id: I0123
+    {}: #1
+"""
+DOES = "This patch starts the timer from the unit itself."
+
+
+def test_a_merged_message_gives_the_cause_and_the_fix_and_neither_twice():
+    message = MERGED.format(DOES, "Closes-Bug")
+    released = bot("This issue was fixed in the gateway 2.1.0 release.")
+    document = thread(bot(message), replace(bot(message), native_id="backport"), released)
+    cause, fix = quotes(document)
+
+    assert cause.text == "The problem is that the timer never fires on a fresh host, so the\ntoken expires."
+    assert fix.text == DOES
+    assert [(change.name, change.title, change.url) for change in fix.changes] == [
+        (
+            "4be1c09a77d1",
+            "Renew the token on start",
+            "https://git.example.org/gateway/commit/4be1c09a77d1e2f3",
+        ),
+        ("2.1.0", "", ""),
+    ]
+    assert not any("timer" in passage.text for passage in quotes(document, FindingState.PASSAGE))
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Commit 4be1c09a77 in gateway's branch refs/heads/main from user-2\n[ https://git.example.org ]\n\n",
+        "Pushed by user-2:\nhttps://hg.example.org/rev/4be1c09a77d1\n",
+        "Author: user-2\nNew Revision: 4711\nURL: https://svn.example.org/4711\n\nLog:\n  ",
+    ],
+)
+def test_other_hooks_relay_messages_too(notice):
+    assert found(thread(bot(f"{notice}Renew the token on start")))["fix"] == "Renew the token on start"
+
+
+def test_a_related_commit_and_one_that_a_person_pastes_are_no_fix():
+    assert "fix" not in found(thread(bot(MERGED.format(DOES, "Related-Bug")), status=Status.OPEN))
+    assert "fix" not in found(
+        thread(f"Bisected to:\n\n{MERGED.format('', 'Closes-Bug')}", status=Status.OPEN)
+    )
+
+
+def test_a_shipped_change_is_a_fix_even_if_nobody_describes_it():
+    change = Change(kind=ChangeKind.COMMIT, name="4be1c09", title="Renew the token on start")
+
+    assert found(thread(changes=(change,)))["fix"] == change.title
+    assert found(thread(fix_versions=("2.1",)), FindingState.SHIPPED) == {"fix": "2.1"}
+    assert found(thread(fix_versions=("2.1",), status=Status.OPEN), FindingState.SHIPPED) == {}
+
+
+@pytest.mark.parametrize(
+    "testimony",
+    [
+        "Downgrading the gateway to 2.0 fixed it for me.",
+        "I recreated the token file by hand and that solved the problem.",
+        "Clearing the spool directory did the trick.",
+    ],
+)
+def test_a_persons_word_that_something_fixed_it_counts_on_an_open_ticket(testimony):
+    remedies = found(thread("Same here.", testimony, status=Status.OPEN))
+
+    assert testimony in (remedies.get("fix"), remedies.get("workaround"))
+
+
+def test_a_bare_confirmation_points_at_the_advice_before_it():
+    advice = "Try setting `renew_before` to two days in the gateway's configuration."
+
+    assert advice in found(thread(advice, "Thanks, that fixed it!", status=Status.OPEN)).values()
+    assert advice not in found(thread(advice, "Thanks, I will.", status=Status.OPEN)).values()
+
+
+def test_an_aside_about_another_fault_states_nothing():
+    aside = (
+        "We had this too, but for a different reason. It was caused by a dead switch. Replaced the switch."
+    )
+
+    assert found(thread(aside)) == {}
+
+
+def test_what_is_not_stated_is_offered_as_key_passages_in_thread_order():
+    remarks = [
+        f"Maybe the {part} is stale, since it is not reloaded."
+        for part in ("token", "queue", "driver", "key", "lease")
+    ]
+    document = thread(*remarks, status=Status.OPEN)
+    passages = [quote.text for quote in find_quotes(document, split_problems(document)[0])]
+
+    assert found(document) == {}
+    assert len(passages) == 4
+    assert passages == [text for text in (REPORT, *remarks) if text in passages]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "spool.go:135] job was refused because the token had expired, so it was removed",
+        "| fixed by | the token was replaced because it had expired |",
+        "```\nRoot cause: the token had expired\nFixed by restarting\n```",
+    ],
+)
+def test_logs_and_tables_are_never_a_cause_or_fix(output):
+    assert not any("expired" in text for text in found(thread(output)).values())
+
+
+def test_a_forms_leftovers_are_no_cause_or_fix():
+    text = "## Root cause\n\nDescribe what led to the outage.\n\n## Resolution\n\n<what was done>"
+
+    assert found(ticket("OPS-1", "Label outage", text, status=Status.OPEN)) == {}
+
+
+def test_a_field_of_that_name_is_stated():
+    fields = {"Root cause": "An expired token.", "Workaround": "Print by hand.", "Resolution": "A new timer."}
+    entries = [
+        DocumentEntry(native_id=name, kind=EntryKind.DESCRIPTION, title=name, text=text)
+        for name, text in fields.items()
+    ]
+
+    assert found(thread(*entries, status=Status.OPEN)) == dict(
+        zip(("cause", "workaround", "fix"), fields.values(), strict=True)
+    )
+
+
+def test_steps_under_a_plain_label_are_quoted_whole():
+    steps = "$ gatewayctl stop\n\n# 2. Get a new token\n\n$ gatewayctl token renew"
+    text = (
+        f"Cause:\nThe token expired.\n\nSolution (on each gateway):\n\n{steps}\n\nPrevention:\nAdd a timer."
+    )
+
+    assert found(ticket("OPS-1", "Label outage", text)) == {"cause": "The token expired.", "fix": steps}
+
+
+def test_a_mails_signature_is_not_read():
+    assert found(thread(f"No idea.\n-- \n{CAUSE}", status=Status.OPEN)) == {}
 
 
 PIECES = [
