@@ -55,6 +55,8 @@ def class_of(terms: Terms) -> Terms:
 def stem(word: str) -> str:
     if not hasattr(_stemmers, "english"):  # A stemmer must not be shared between threads.
         _stemmers.english = Stemmer.Stemmer("english", 0)
+    if word.endswith("s") and word[:-1].isupper() and len(word) > 2:
+        word = word[:-1]  # The stemmer takes "GPUs" for a singular, like "bus".
     return str(_stemmers.english.stemWord(word.lower()))
 
 

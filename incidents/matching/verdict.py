@@ -107,7 +107,10 @@ def past_incidents(ranking: Ranking) -> Ranking | None:
 
 def may_be_known(ranking: Ranking) -> bool:
     overlap, row = ranking.overlap, ranking.rows[0]
-    if gives_no_verdict(ranking.contenders[0]):
+    if (
+        gives_no_verdict(ranking.contenders[0])
+        or (overlap.differing[row] & overlap.graded(Grade.DIAGNOSIS)).any()
+    ):
         return False
     if (overlap.shared[row] & overlap.graded(*TELLING)).any():
         return True
@@ -127,6 +130,11 @@ def seen_by_rule(ranking: Ranking) -> bool | None:
     if gives_no_verdict(ranking.contenders[0]):
         return False
     if (overlap.shared[row] & overlap.graded(Grade.ALERT_NAME)).any():
+        return True
+    is_only_holder = overlap.shared[row] & ~overlap.shared[ranking.rows[1:]].any(axis=0)
+    if (is_only_holder & overlap.graded(Grade.SYMPTOM, Grade.DIAGNOSIS)).any() and not overlap.differing[
+        row
+    ].any():
         return True
     shares_signature = overlap.shared[row].any()
     if (

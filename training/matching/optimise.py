@@ -16,7 +16,7 @@ Array = NDArray[np.float64]
 Loss = Callable[[Array], tuple[float, Array]]
 
 # On the squares of the common weights, and of the changes by style.
-RANKER_PENALTIES = (0.1, 0.4)
+RANKER_PENALTIES = (0.1, 1.5)
 VERDICT_PENALTIES = (0.3, 1.0)
 # A feature's name says which way it may count.
 EITHER_WAY = ("bias", "runbook", "duplicate")

@@ -34,6 +34,7 @@ FAMILIES = (
     kernel.OOM_KILLS,
     storage.BLOCK,
     storage.FILESYSTEMS,
+    storage.NFS_SILENCE,
     storage.NFS,
     gpu.XIDS,
     gpu.CUDA,

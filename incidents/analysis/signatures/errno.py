@@ -154,7 +154,7 @@ def _last_path(context: str) -> str:
 
 
 def _file_name(path: str) -> str:
-    name = path.rpartition("/")[2]
+    name = path.rpartition("/")[2].rstrip(":.")
     return f"on {name}" if _INTERFACE_FILE.fullmatch(name) else ""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from incidents.analysis.signatures.family import Family, Lines, causes, sighted
+from incidents.analysis.signatures.family import Family, Lines, causes, sighted, symptoms
 from incidents.analysis.signatures.model import Sighting
 from incidents.analysis.signatures.templates import gist
 
@@ -27,12 +27,18 @@ BLOCK = causes(
     owns_line=True,
 )
 
+# A symptom, as the server, the network and the client can each be at fault.
+NFS_SILENCE = symptoms(
+    "kernel.nfs",
+    {
+        "NFS server not responding": r"(?:nfs|lockd): server \S+ not responding|nfs server (?:is )?not responding"
+    },
+)
+
 NFS = causes(
     "kernel.nfs",
     "NFS failure",
     {
-        "server not responding": r"(?:nfs|lockd): server \S+ not responding"
-        r"|nfs server (?:is )?not responding",
         "stale file handle": r"stale (?:nfs )?file ?handle|nfs: server \S+ error: fileid changed",
         "locks lost": r"nfs.*(?:lock reclaim failed|lost \d+ locks)",
         "state recovery failed": r"nfs.*(?:state manager.* failed|bad sequence-id|lease expired)",
