@@ -16,8 +16,9 @@ from incidents.analysis.signatures.templates import clauses, template
 MAX_FOLLOWERS = 3
 # The lines between two errors of one fault.
 MAX_GAP = 40
-# An error is chronic if it comes this often, from the first third of a log into the last.
+# An error is chronic if it comes this often, over more than a third of the log.
 CHRONIC_COUNT = 3
+CHRONIC_PENALTY = 2  # in steps of severity
 
 _LINE = re.compile(r"\S[^\r\n]*")
 # Times and ids. Shorter numbers stay, as status 200 is not status 502.
@@ -57,28 +58,37 @@ class LoggedError:
     length: int = 1  # in lines
     count: int = 1
 
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Higher for the more severe, then for the later."""
+        return self.severity + self.is_named, self.last
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
     errors: list[LoggedError]  # in the order of the log
-    text: str
     priority: float  # about one for each step of severity
 
     @property
     def line(self) -> str:
-        return max(self.errors, key=lambda error: (error.severity + error.is_named, error.last)).line
+        return max(self.errors, key=lambda error: error.rank).line
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Line:
     """What all lines have in common that differ only in times and ids."""
 
-    template: str
+    message: str
     program: str  # empty if no logger wrote it
-    severity: Severity | None  # None if it is no error
-    is_named: bool
-    is_frame: bool
-    is_calm: bool  # logged as information
+    severity: Severity | None = None  # None if it is no error
+    named: str = ""  # its most telling signature, if a family knows it
+    is_frame: bool = False
+    is_calm: bool = False  # logged as information
+
+    @cached_property
+    def template(self) -> str:
+        parts = [] if self.is_frame else [*map(template, clauses(self.message)), self.named]
+        return ": ".join(filter(None, parts)) or _LONG_NUMBER.sub("", self.message)
 
 
 @dataclass
@@ -104,17 +114,17 @@ class Log:
         return sorted((self._fault(*group) for group in groups), key=lambda fault: -fault.priority)
 
     def text_of(self, errors: list[LoggedError]) -> str:
-        return "\n".join(self.text[error.start : error.end] for error in errors)
+        spans = sorted((error.start, error.end) for error in errors)
+        return "\n".join(self.text[start:end] for start, end in spans)
 
-    def text_without(self, errors: list[LoggedError]) -> str:
-        starts, ends = [0, *(error.end for error in errors)], [*(error.start for error in errors), None]
+    def text_without_errors(self) -> str:
+        starts = [0, *(error.end for error in self.errors)]
+        ends = [*(error.start for error in self.errors), len(self.text)]
         return "".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
     def _fault(self, is_chronic: bool, errors: list[LoggedError]) -> Fault:
-        severity = max(error.severity + error.is_named for error in errors)
-        return Fault(
-            errors, self.text_of(errors), severity - 2 * is_chronic + errors[-1].last / self.length / 2
-        )
+        severity, _ = max(error.rank for error in errors)
+        return Fault(errors, severity - CHRONIC_PENALTY * is_chronic + errors[-1].last / self.length / 2)
 
 
 def line_template(line: str) -> str:
@@ -157,13 +167,12 @@ def _errors(log: Log) -> Iterator[tuple[tuple[str, ...], LoggedError]]:
         line = classify(found[0])
         log.length += 1
         log.logged += bool(line.program)
-        if not line.program and line.severity is None and not line.is_frame and not error:
-            log.is_report |= reads_as_prose(found[0]) or (not number and reads_as_title(found[0]))
-        elif number == 0 and not line.program:
-            log.is_report = reads_as_title(found[0]) and not line.is_frame
+        if not line.program and not line.is_frame:
+            is_sentence = not error and line.severity is None and reads_as_prose(line.message)
+            log.is_report |= is_sentence or (not number and reads_as_title(line.message))
         same_voice = error is not None and line.program in ("", error.program)
         # Python prints a frame, its source, and after the last of them the exception.
-        is_python = in_traceback and followers < 2 and not line.template.startswith("Traceback")
+        is_python = in_traceback and followers < 2 and not line.message.startswith("Traceback")
         is_message = line.severity is None and not line.is_calm and followers < MAX_FOLLOWERS
         if error and same_voice and (line.is_frame or is_python or is_message):
             error.end, error.length = found.end(), error.length + 1
@@ -183,7 +192,7 @@ def _errors(log: Log) -> Iterator[tuple[tuple[str, ...], LoggedError]]:
         error = None
         if line.severity is not None or line.is_frame:
             severity = Severity.ERROR if line.severity is None else line.severity
-            is_named = line.is_named or line.is_frame
+            is_named = bool(line.named) or line.is_frame
             error = LoggedError(found[0].rstrip(), *found.span(), program, severity, is_named, number, number)
             identity, followers, in_traceback = [line.template], 0, 'File "' in found[0]
     if error:
@@ -206,14 +215,11 @@ def _classify(raw: str) -> _Line:
     message = " ".join(line.text for line in lines)
     program = program_of(raw) if not lines or lines[0].is_logged else ""
     if _FRAME.match(message):
-        return _Line(_LONG_NUMBER.sub("", message), program, None, False, True, False)
+        return _Line(message, program, is_frame=True)
     found = _LEVEL.search(raw, 0, _LEVEL_WITHIN)
     level = Severity[found.lastgroup] if found and found.lastgroup else None
-    named = [signature.text for signature in named_failures(lines)]
-    words = ": ".join(filter(None, [*map(template, clauses(message)), *named[-1:]])) or _LONG_NUMBER.sub(
-        "", message
-    )
+    *_, named = "", *(signature.text for signature in named_failures(lines))
     if not named and not any(line.is_error for line in lines):
-        return _Line(words, program, None, False, False, level is Severity.NOTICE)
+        return _Line(message, program, is_calm=level is Severity.NOTICE)
     unstated = Severity.ERROR if named else Severity.WARNING
-    return _Line(words, program, unstated if level is None else level, bool(named), False, False)
+    return _Line(message, program, unstated if level is None else level, named)

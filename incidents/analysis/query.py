@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 
@@ -16,6 +16,8 @@ from incidents.analysis.subject import BOOKKEEPING_LABELS, Subject, subject_of
 
 MAX_TEXT_LENGTH = 2**20
 LIKENESS_VERSION = 2
+LONG_LOG = 300  # lines
+OPENING = 2000  # characters
 
 _QUOTE_MARKS = re.compile(r"^>[> ]*", re.MULTILINE)
 _LINK_ONLY = re.compile(r"\s*https?://\S+\s*")
@@ -95,7 +97,17 @@ class Query:
 
     @cached_property
     def lines(self) -> list[LogLine]:
-        return unwrap(self.unquoted)
+        """Of a long log, only the opening and each distinct error."""
+        if self.text.count("\n") <= LONG_LOG or self.log.length <= LONG_LOG:
+            return unwrap(self.unquoted)
+        log, offset = self.log, len(self.text) - len(self.log.text)
+        opening = offset or min([OPENING, *(error.start for error in log.errors[:1])])
+        lines = unwrap(self.unquoted[:opening])
+        for error in log.errors:
+            start = offset + error.start
+            found = unwrap(log.text[error.start : error.end])
+            lines += (replace(line, start=start + line.start, end=start + line.end) for line in found)
+        return lines
 
     @cached_property
     def sightings(self) -> list[Sighting]:

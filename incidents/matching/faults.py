@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from incidents.analysis.logs import Fault
-from incidents.analysis.query import Query
+from incidents.analysis.query import LONG_LOG, Query
 from incidents.matching.answer import Verdict
 from incidents.matching.ranking import Model, compare, order
 from incidents.matching.retrieval import Corpus
@@ -11,10 +11,9 @@ from incidents.matching.verdict import Judgement, judge
 
 MAX_FAULTS = 4  # that are matched
 MAX_LISTED = 8
+MAX_ERRORS = 16  # that are matched together
 # Up to this many lines, a log's harmless lines are taken to be about its errors.
 SHORT_LOG = 60
-# Up to this many, a text with a title or sentences is a report, whose words matter as much as its log.
-LONGEST_REPORT = 300
 # Fewer lines than this are a question, even if a logger wrote them.
 FEWEST_LINES = 3
 # Faults whose priorities are this close may be sides of one.
@@ -22,7 +21,7 @@ CLOSE = 1.6
 # A ticket that surely explains a fault lifts it by this much priority.
 EXPLAINED = 2.5
 # Each of a log's lesser faults gets this share of a query's usual effort.
-EFFORT = 0.3
+EFFORT = 0.4
 
 
 @dataclass(frozen=True)
@@ -47,20 +46,21 @@ class Decision:
 
 def readings_of(query: Query) -> list[Reading]:
     """The first holds all that may belong to the leading fault."""
-    log, own = query.log, query.text.removesuffix(query.output) if query.is_alert else ""
-    faults = log.faults[:MAX_FAULTS]
-    if not faults:
-        return [Reading(_bare(query), [])]
-    is_short = log.length <= SHORT_LOG
-    if not query.is_alert and (
-        (log.is_report and log.length <= LONGEST_REPORT) or (is_short and not log.logged)
-    ):
+    log, own = query.log, _bare(query).text if query.is_alert else ""
+    faults, is_short = log.faults[:MAX_FAULTS], log.length <= SHORT_LOG
+    # Without a logger's prefix, it is a message or a command's output that somebody chose.
+    is_chosen = is_short and not log.logged
+    if not query.is_alert and (not faults or is_chosen or (log.is_report and log.length <= LONG_LOG)):
         return [Reading(query, log.faults)]
+    if not faults:
+        return [Reading(Query(query.text, query.labels) if is_chosen else _bare(query), [])]
+    if is_chosen:
+        return [Reading(Query(log.text, query.labels, output=log.text, background=own), log.faults)]
+    background = own + (log.text_without_errors() if is_short else "")
 
     def reading(chosen: list[Fault]) -> Reading:
-        errors = sorted((error for fault in chosen for error in fault.errors), key=lambda error: error.start)
-        text = log.text_of(errors)
-        background = own + (log.text_without(log.errors) if is_short else "")
+        errors = sorted((error for fault in chosen for error in fault.errors), key=lambda error: error.rank)
+        text = log.text_of(errors[-MAX_ERRORS:])
         return Reading(Query(text, query.labels, output=text, background=background), chosen)
 
     close = [fault for fault in faults if fault.priority > faults[0].priority - CLOSE]
@@ -69,11 +69,11 @@ def readings_of(query: Query) -> list[Reading]:
 
 
 def decide(query: Query, corpus: Corpus, model: Model) -> Decision:
-    readings = readings_of(query)
-    judged = [
-        (reading, _judged(reading.query, corpus, model, EFFORT if number else 1))
-        for number, reading in enumerate(readings)
-    ]
+    first, *rest = readings_of(query)
+    judged = [(first, together := _judged(first.query, corpus, model, 1))]
+    if together and together.verdict is Verdict.KNOWN and query.log.length <= SHORT_LOG:
+        rest = [reading for reading in rest if reading.faults[0] not in first.faults]
+    judged += [(reading, _judged(reading.query, corpus, model, EFFORT)) for reading in rest]
     leading, judgement = max(judged, key=lambda pair: pair[0].priority + EXPLAINED * _chance(pair[1]))
     others = [
         (reading.faults[0], found)
@@ -85,7 +85,7 @@ def decide(query: Query, corpus: Corpus, model: Model) -> Decision:
     is_healthy = not log.errors and (bool(query.output) or (log.logged >= FEWEST_LINES and not log.is_report))
     if judgement and is_healthy and not query.is_alert:
         judgement = replace(judgement, verdict=Verdict.NEW, sure=0, seen=0)
-    elif judgement and judgement.verdict is Verdict.KNOWN and leading.priority < readings[0].priority - CLOSE:
+    elif judgement and judgement.verdict is Verdict.KNOWN and leading.priority < first.priority - CLOSE:
         # Something worse happened too, and that is not explained.
         judgement = replace(judgement, verdict=Verdict.POSSIBLE, sure=0.9 * model.known_from)
     if query.output and log.errors and (not judgement or judgement.verdict is Verdict.NEW):

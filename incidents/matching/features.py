@@ -37,10 +37,14 @@ class ProfileStack:
         """The number of the profile that each row belongs to."""
         return self.ends.searchsorted(rows, "right")
 
+    @cached_property
+    def rows_in(self) -> list[Rows]:
+        """By field, the rows of the terms that occur there."""
+        return [np.flatnonzero(column) for column in np.ascontiguousarray(self.counts.T) > 0]
+
     def sizes(self, field: Field) -> Floats:
         """How many terms each profile has there."""
-        running = np.concatenate([[0], np.cumsum(self.counts[:, field] > 0, dtype=np.int32)])
-        return np.diff(running[self.ends], prepend=0).astype(np.float32)
+        return np.diff(self.rows_in[field].searchsorted(self.ends), prepend=0).astype(np.float32)
 
     def counts_of(self, wanted: Terms) -> NDArray[np.uint8]:
         """By profile, wanted term and field. `wanted` is sorted, and holds each term once."""
@@ -280,11 +284,13 @@ def _signatures(overlap: Overlap) -> Features:
 def _own_terms(overlap: Overlap, statistics: TermStatistics) -> Features:
     """The other way round: the share of the contender's title, findings and signatures in the query."""
     profiles, size = overlap.profiles, len(overlap.contenders)
-    classes = class_of(profiles.terms)
-    is_word = classes == TermClass.WORD.value
 
-    def share(chosen: Mask) -> Floats:
-        rows = np.flatnonzero(chosen)
+    def words_in(field: Field) -> Rows:
+        rows = profiles.rows_in[field]
+        words: Rows = rows[class_of(profiles.terms[rows]) == TermClass.WORD.value]
+        return words
+
+    def share(rows: Rows) -> Floats:
         # Sorted terms are looked up several times as fast.
         terms, places = np.unique(profiles.terms[rows], return_inverse=True)
         weights = rarity(terms, statistics) ** 2
@@ -294,9 +300,9 @@ def _own_terms(overlap: Overlap, statistics: TermStatistics) -> Features:
         return np.sqrt(np.bincount(owners, in_query[places], size) / total).astype(np.float32)
 
     return {
-        "own_title": share(is_word & (profiles.counts[:, Field.TITLE] > 0)),
-        "own_findings": share(is_word & (profiles.counts[:, Field.FINDINGS] > 0)),
-        "own_signatures": share(classes == TermClass.SIGNATURE.value),
+        "own_title": share(words_in(Field.TITLE)),
+        "own_findings": share(words_in(Field.FINDINGS)),
+        "own_signatures": share(np.flatnonzero(class_of(profiles.terms) == TermClass.SIGNATURE.value)),
     }
 
 

@@ -257,7 +257,7 @@ def _style(query: Query, lines: list[LogLine], prose: list[int], has_title: bool
     is_trace = Grade.EXCEPTION in grades and Grade.DIAGNOSIS not in grades
     style[Style.REPORT] = 0.5 * has_title + 0.5 * min(written / PROSE_OF_A_REPORT, 1)
     style[Style.TRACE if is_trace else Style.LOG] = 1 - style[Style.REPORT]
-    if not query.log.logged and len(lines) <= LINES_BESIDE_ERROR:
+    if len(lines) <= LINES_BESIDE_ERROR and not any(line.is_logged for line in lines):
         brevity = min(max(2 - 2 * words / WORDS_OF_A_LOG, 0), 1)
         style *= 1 - brevity
         style[Style.LINE] = brevity

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import numpy as np
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce, Lower
+from django.db.models.functions import Lower
 
 from incidents.analysis.profile import TermProfile
 from incidents.analysis.query import Query
@@ -21,6 +21,21 @@ from incidents.models import Incident, Problem
 from incidents.storage.index import term_index
 from incidents.storage.statistics import current_statistics
 
+CANDIDATES = 100
+# The budget of a query, which does not grow with the tickets.
+MAX_TERMS = 100
+MAX_POSTINGS = 10_000
+
+# Through the ORM, this took a seventh of a match's time.
+_CONTENDERS = """
+    SELECT problem.id, own.id, original.id, original.type, original.status,
+        problem.unanswered, own.last_activity, terms.packed
+    FROM incidents_problem AS problem
+    JOIN incidents_problemterms AS terms ON terms.problem_id = problem.id
+    JOIN incidents_incident AS own ON own.id = problem.incident_id
+    JOIN incidents_incident AS original ON original.id = COALESCE(own.original_id, own.id)
+    WHERE problem.id IN ({ids})"""
+
 
 @dataclass(frozen=True, slots=True)
 class Contender:
@@ -31,7 +46,6 @@ class Contender:
     original_id: int  # its own incident, unless that is a duplicate
     type: str
     status: str
-    is_main: bool
     unanswered: bool
     last_activity: datetime | None
     profile: TermProfile
@@ -54,40 +68,20 @@ class StoredCorpus:
 
     def contenders(self, weights: Mapping[int, int], limit: int) -> list[Contender]:
         ids = term_index().search(weights, limit, self.among) if weights else []
-        rows = Problem.objects.filter(pk__in=ids).values_list(
-            "pk",
-            "incident_id",
-            Coalesce("incident__original_id", "incident_id"),
-            Coalesce("incident__original__type", "incident__type"),
-            Coalesce("incident__original__status", "incident__status"),
-            "anchor",
-            "unanswered",
-            "incident__last_activity",
-            "terms__packed",
-        )
+        if not ids:
+            return []
+        rows = term_index().rows(_CONTENDERS.format(ids=",".join(map(str, ids))))
         found = {
             pk: Contender(
-                pk,
-                incident,
-                original,
-                kind,
-                status,
-                not anchor,
-                unanswered,
-                active,
-                TermProfile.unpack(packed),
+                pk, own, original, kind, status, bool(unanswered), active, TermProfile.unpack(packed)
             )
-            for pk, incident, original, kind, status, anchor, unanswered, active, packed in rows
+            for pk, own, original, kind, status, unanswered, active, packed in rows
         }
         return [found[pk] for pk in ids if pk in found]
 
 
-CANDIDATES = 150
-MAX_TERMS = 160
-MAX_POSTINGS = 16_000
-
-
 def index_weights(asked: QueryTerms, statistics: TermStatistics, share: float = 1) -> dict[int, int]:
+    """The terms that go to the index, within that share of the budget."""
     is_pair, is_signature = asked.of_class(TermClass.PAIR), asked.of_class(TermClass.SIGNATURE)
     weight = asked.emphasis * asked.rarity * (1 + np.log(asked.counts) / 2)
     may_be_title = asked.parts[:, Part.HEAD] | asked.parts[:, Part.ERRORS] | ~is_pair
@@ -100,16 +94,17 @@ def index_weights(asked: QueryTerms, statistics: TermStatistics, share: float = 
 
     # Terms that the snapshot lacks come last, but are sent: a ticket may be newer than the snapshot.
     order = np.lexsort((-weights / np.log(np.e + postings), postings == 0, ~always))
+    ranked = (column[order].tolist() for column in (terms, weights, postings, always))
     chosen: dict[int, int] = {}
     spent = 0
-    for place in order.tolist():
+    for term, term_weight, cost, is_needed in zip(*ranked, strict=True):
         if (
-            always[place]
+            is_needed
             or not chosen
-            or (len(chosen) < MAX_TERMS * share and spent + postings[place] <= MAX_POSTINGS * share)
+            or (len(chosen) < MAX_TERMS * share and spent + cost <= MAX_POSTINGS * share)
         ):
-            chosen[int(terms[place])] = max(1, round(100 * float(weights[place])))
-            spent += postings[place]
+            chosen[term] = max(1, round(100 * term_weight))
+            spent += cost
     return chosen
 
 

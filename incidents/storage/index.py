@@ -52,6 +52,12 @@ class TermIndex(ABC):
         heaviest: list[int] = ids[np.bincount(places, held).argsort(kind="stable")[::-1][:limit]].tolist()
         return heaviest
 
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """For a query whose rows hold term profiles."""
+        with connection.cursor() as cursor:
+            cursor.execute(sql)
+            return list(cursor.fetchall())
+
     def _columns(self, sql: str, params: Sequence[Any], *names: str) -> list[NDArray[np.int64]]:
         """Each comes as one text, as thousands of rows are slow to fetch."""
         with connection.cursor() as cursor:
@@ -92,6 +98,14 @@ class PostgresIndex(TermIndex):
 
     def _asked(self, weights: Mapping[int, int]) -> list[Any]:
         return [list(weights), list(weights.values())]
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """Django's cursor has bytes sent as hexadecimal text, which doubles the time."""
+        import psycopg
+
+        connection.ensure_connection()
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+            return cursor.execute(sql.encode(), binary=True).fetchall()
 
 
 def term_index() -> TermIndex:

@@ -8,13 +8,15 @@ import numpy as np
 
 from incidents.analysis.lines import unwrap
 from incidents.analysis.logs import distinct_errors
-from incidents.analysis.pipeline import analyse
+from incidents.analysis.pipeline import analyse_all
 from incidents.analysis.profile import TermProfile
 from incidents.analysis.statistics import TermStatistics
 from incidents.documents import Document
 from incidents.matching.retrieval import Contender
 
 MIN_FOR_PROCESSES = 500
+BATCH = 50
+LONGEST_DESCRIPTION = 6000
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,29 @@ class Analysed:
     type: str
     status: str
     problems: list[tuple[bool, TermProfile]]  # whether it is unanswered, and its terms
-    message: str  # of the last error in its description
+    description: str
 
 
 def analysed(documents: Iterable[Document]) -> list[Analysed]:
     documents = list(documents)
     if len(documents) < MIN_FOR_PROCESSES:
-        return list(map(_analyse, documents))
+        return _analyse(documents)
+    batches = [documents[start : start + BATCH] for start in range(0, len(documents), BATCH)]
     with ProcessPoolExecutor() as pool:
-        return list(pool.map(_analyse, documents, chunksize=50))
+        return [ticket for tickets in pool.map(_analyse, batches) for ticket in tickets]
 
 
-def _analyse(document: Document) -> Analysed:
-    problems = [(problem.unanswered, problem.profile) for problem in analyse(document).problems]
-    message = last_message(document.entries[0].text) if document.entries else ""
-    return Analysed(document.key, document.duplicate_of, document.type, document.status, problems, message)
+def _analyse(documents: list[Document]) -> list[Analysed]:
+    tickets = []
+    for document, analysis in zip(documents, analyse_all(documents), strict=True):
+        problems = [(problem.unanswered, problem.profile) for problem in analysis.problems]
+        description = document.entries[0].text[:LONGEST_DESCRIPTION] if document.entries else ""
+        tickets.append(
+            Analysed(
+                document.key, document.duplicate_of, document.type, document.status, problems, description
+            )
+        )
+    return tickets
 
 
 def last_message(text: str) -> str:
@@ -61,8 +71,8 @@ class MemoryCorpus:
             ) is not None and target not in chain:
                 chain.append(target)
             original = tickets[chain[-1]]
-            for place, (unanswered, profile) in enumerate(ticket.problems):
-                facts = (original.type, original.status, place == 0, unanswered, None)
+            for unanswered, profile in ticket.problems:
+                facts = (original.type, original.status, unanswered, None)
                 self._contenders.append(Contender(len(self._contenders), number, chain[-1], *facts, profile))
         self._statistics = TermStatistics.of(contender.profile for contender in self._contenders)
         indexed = [contender.profile.index_terms() for contender in self._contenders]

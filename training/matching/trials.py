@@ -4,6 +4,7 @@ import random
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -55,13 +56,14 @@ def tracker_trials(folder: Path, name: str, tickets: list[Analysed]) -> Iterator
         if case.kind == "log" and (message := last_message(case.text)):
             yield _trial(f"{name} lines", fold, replace(case, text=message), corpus)
     # The same message comes again; or it comes for the first time, and only others like it are known.
-    with_message = [ticket for ticket in tickets if ticket.message and not ticket.duplicate_of]
-    chosen = random.Random(0).sample(with_message, ECHOES)
-    unheard = {ticket.key for ticket in chosen[::3]}
+    shuffled = (t for t in random.Random(0).sample(tickets, len(tickets)) if not t.duplicate_of)
+    messages = ((ticket.key, last_message(ticket.description)) for ticket in shuffled)
+    chosen = dict(islice(((key, message) for key, message in messages if message), ECHOES))
+    unheard = set(list(chosen)[::3])
     corpus = MemoryCorpus([t for t in tickets if t.key not in unheard and t.duplicate_of not in unheard])
-    for ticket in chosen:
-        expect = () if ticket.key in unheard else (ticket.key,)
-        yield _trial(f"{name} echoes", fold, Case(ticket.key, "log", expect, text=ticket.message), corpus)
+    for key, message in chosen.items():
+        expect = () if key in unheard else (key,)
+        yield _trial(f"{name} echoes", fold, Case(key, "log", expect, text=message), corpus)
 
 
 def written_trials(folder: Path, noise: list[Analysed]) -> Iterator[Trial]:

@@ -31,7 +31,8 @@ BLOCK = causes(
 NFS_SILENCE = symptoms(
     "kernel.nfs",
     {
-        "NFS server not responding": r"(?:nfs|lockd): server \S+ not responding|nfs server (?:is )?not responding"
+        "NFS server not responding": r"(?:nfs|lockd): server \S+ not responding"
+        r"|nfs server (?:is )?not responding"
     },
 )
 
