@@ -119,8 +119,13 @@ def may_be_known(ranking: Ranking) -> bool:
         overlap.detailed[row] & overlap.graded(Grade.SYMPTOM)
     ).any():
         return False
-    # An alert's name and place are the same whatever the cause.
+    # A log of bare symptoms is worded alike whatever the cause, and so are an alert's name and place.
+    query = overlap.asked.query
+    if query.sightings and not query.has_telling_evidence and query.lines[0].is_logged:
+        return False
     about_the_fault = ~overlap.asked.parts[:, [Part.NAME, Part.PLACE]].any(axis=1)
+    if not query.has_telling_evidence:
+        about_the_fault &= ~overlap.asked.parts[:, Part.SIGNATURES]
     return bool((_shared_words(ranking) & about_the_fault).sum() >= FEWEST_WORDS_FOR_KNOWN)
 
 

@@ -61,7 +61,7 @@ class Phrases:
         return next(iter(self.all_in(text)), "")
 
 
-def symptoms(kind: str, phrases: dict[str, str]) -> Family:
+def symptoms(kind: str, phrases: dict[str, str], *, owns_line: bool = False) -> Family:
     """A family of symptoms that need no detail."""
     table = Phrases(phrases)
 
@@ -69,7 +69,7 @@ def symptoms(kind: str, phrases: dict[str, str]) -> Family:
         for symptom in table.all_in(lines[index].text):
             yield from sighted(kind, symptom, at=lines[index])
 
-    return Family(table.cue, read)
+    return Family(table.cue, read, owns_line)
 
 
 def causes(kind: str, symptom: str, phrases: dict[str, str], *, owns_line: bool = False) -> Family:

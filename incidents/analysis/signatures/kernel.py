@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from incidents.analysis.lines.wording import DENIED
 from incidents.analysis.signatures.family import Family, Lines, Phrases, detailed, sighted
 from incidents.analysis.signatures.model import Sighting
 from incidents.analysis.signatures.templates import gist
@@ -117,6 +118,8 @@ _VICTIM = re.compile(r"(?:Kill(?:ed)? process \d+ \(|,task=|victim process: )([A
 
 def read_oom_kill(lines: Lines, index: int) -> Iterator[Sighting]:
     line = lines[index]
+    if not _OOM_SCOPES.all_in(DENIED.sub("", line.text)):
+        return
     yield from sighted("kernel.oom", "OOM kill", _OOM_SCOPES.first_in(line.text), at=line)
     if victim := _VICTIM.search(line.text):
         yield from detailed(

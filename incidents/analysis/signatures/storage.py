@@ -34,6 +34,7 @@ NFS_SILENCE = symptoms(
         "NFS server not responding": r"(?:nfs|lockd): server \S+ not responding"
         r"|nfs server (?:is )?not responding"
     },
+    owns_line=True,
 )
 
 NFS = causes(

@@ -54,3 +54,19 @@ def test_an_alerts_text_leaves_out_its_exporter_links_and_secrets():
     text = Query.from_alert(LABELS, notes).text
     assert text.startswith("Login failed")
     assert not any(word in text for word in ("kube-state-metrics", "grafana", "hunter2"))
+
+
+def test_a_gpu_alert_is_not_bound_to_one_card():
+    def on_card(number):
+        labels = {"alertname": "GpuTooHot", "gpu": number, "UUID": f"GPU-{number}f3a", "device": f"nvidia{number}"}
+        return Query.from_alert(labels, {}).likeness
+
+    assert on_card("0") == on_card("3")
+
+
+def test_the_signatures_of_a_long_log_point_at_their_lines():
+    calm = "Mar  3 10:00:01 web-1 cron[7]: session opened\n" * 400
+    error = "Mar  3 10:00:02 web-1 relay[9]: write /srv/mail/1: no space left on device"
+    query = Query.from_alert(LABELS, {}, f"{calm}{error}\n{calm}")
+    spans = {s.signature.text: query.text[s.start : s.end] for s in query.sightings}
+    assert spans["ENOSPC"] == error

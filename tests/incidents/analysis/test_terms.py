@@ -79,3 +79,7 @@ def test_statistics_count_each_problem_once_across_chunks(texts):
     assert counted.frequencies(words).tolist() == [
         sum(word in terms(text) for text in texts) for word in words.tolist()
     ]
+
+
+def test_the_plural_of_an_acronym_is_its_singular():
+    assert set(text_terms("GPUs")) == set(text_terms("gpu"))

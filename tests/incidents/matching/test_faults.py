@@ -116,3 +116,32 @@ def test_why_lists_no_filler_numbers_or_generic_host_family():
     why = " ".join(evidence.text for evidence in answer.matches[0].evidence)
     assert "chassis" in why
     assert not any(word in why for word in ("worker", "412", "95", "very", "line"))
+
+
+def test_two_shared_symptoms_with_nothing_telling_are_not_known():
+    symptoms = [
+        "kernel: nfs: server files-1 not responding, still trying",
+        "kernel: INFO: task backup:2138 blocked for more than 120 seconds.",
+        'kernel: "echo 0 > /proc/sys/kernel/hung_task_timeout_secs" disables this message.',
+    ]
+    frames = ["kernel: Call Trace:", "kernel:  nfs_wb_page+0x1/0x2", "kernel:  nfs_launder_page+0x3/0x4"]
+    add(ticket("NFS-1", "Backups hang", f"```\n{journal(*symptoms, *frames)}\n```", "Fixed by a reboot."))
+    assert ask(journal(*symptoms)).verdict == Verdict.POSSIBLE
+    assert outcome(ask(journal(*symptoms, *frames))) == (Verdict.KNOWN, "NFS-1")
+
+
+def test_one_errno_on_two_files_of_the_kernel_is_not_known():
+    refused = "agent[5]: error: write /sys/fs/cgroup/cpuset/jobs/{}: no space left on device"
+    add(logged("CPU-1", "Job launcher", refused.format("cgroup.procs")))
+    assert ask(journal(refused.format("cpuset.cpus"))).verdict != Verdict.KNOWN
+
+
+def test_the_innermost_error_is_found_under_another_wrapper():
+    inner = "tariff index is sealed: generation counter went backwards"
+    add(
+        logged(
+            "TAR-1", "Tariff loader", f"loader[3]: error: nightly refresh failed: cannot open store: {inner}"
+        )
+    )
+    verdict, key = outcome(ask(journal(f"api[9]: error: request aborted: quote lookup failed: {inner}")))
+    assert (verdict != Verdict.NEW, key) == (True, "TAR-1")

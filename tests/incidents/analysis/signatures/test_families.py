@@ -146,3 +146,10 @@ def test_a_python_exception_is_not_taken_for_a_java_one():
 
     assert texts(text, "python.exception") == ["QuotaException"]
     assert texts(text, "jvm.exception") == []
+
+
+@pytest.mark.parametrize(
+    "text", ['"OOMKilled": false', "The node is not under disk pressure.", "MemoryPressure=False"]
+)
+def test_a_condition_that_does_not_hold_is_no_symptom(text):
+    assert extract_signatures(text) == []
