@@ -9,6 +9,7 @@ from hashlib import blake2b
 from incidents.analysis.query import Query
 from incidents.analysis.statistics import TermStatistics
 from incidents.analysis.terms import TOKEN, TermClass, class_of, text_terms
+from incidents.lessons.likeness import ports_in
 from incidents.lessons.rules import Pins
 from incidents.storage.index import term_index
 from incidents.storage.statistics import current_statistics
@@ -46,6 +47,8 @@ class SharingKeys:
             # An answer points at lines of its log, which another alert must have word for word.
             query.output,
             query.runbook_url,
+            # Lessons tell these apart, whatever the tickets say.
+            ports_in(query.text),
             self._pins.key(query),
         ]
         return blake2b(json.dumps(identity).encode(), digest_size=16).hexdigest()

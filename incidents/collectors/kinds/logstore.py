@@ -23,7 +23,7 @@ from incidents.collectors.kinds.base import (
     fill,
 )
 from incidents.collectors.kinds.http import CollectorError, expected_shape
-from incidents.label_matchers import format_matchers, parse_matchers, validate_matchers
+from incidents.label_matchers import parse_matchers, validate_matchers
 
 # The most lines that each step reads: 5,800 together.
 BEFORE_LIMIT = 1500
@@ -66,10 +66,8 @@ class LogStore(Kind):
     def search(self, search: Search) -> Found: ...
 
     def place(self, subject: Subject) -> str:
-        return ", ".join(
-            format_matchers({field: value}).replace("=", operator, 1)
-            for field, operator, value in field_filters(self.target.query, subject)
-        )
+        filters = dict.fromkeys(field_filters(self.target.query, subject))
+        return ", ".join(f'{field}{operator}"{value}"' for field, operator, value in filters)
 
     def collect(self, subject: Subject, start: datetime) -> Collected:
         until = min(start + TRAIL_TIME, datetime.now(UTC))
@@ -101,9 +99,12 @@ class LogStore(Kind):
                     f"The log is busy: of its lines before {reached:%H:%M} UTC, {rest} were read."
                 )
                 if self.finds_phrases:
-                    earlier, _ = self._read(
-                        Search(subject, start - LEAD_TIME, reached, ERRORS_LIMIT, phrases=_ERROR_WORDS)
+                    # The limit may have fallen among the lines of one instant.
+                    end, known = reached + timedelta(milliseconds=1), set(before)
+                    errors, _ = self._read(
+                        Search(subject, start - LEAD_TIME, end, ERRORS_LIMIT, phrases=_ERROR_WORDS)
                     )
+                    earlier = [line for line in errors if line not in known]
             if start < until:
                 after, is_cut = self._read(Search(subject, start, until, AFTER_LIMIT, oldest=True))
                 if is_cut and after:

@@ -22,12 +22,12 @@ pytestmark = pytest.mark.django_db
 
 def add_port_tickets():
     for key, port in (("OPS-1", 5432), ("OPS-2", 6379)):
-        add(ticket(key, f"Cannot connect to port {port}", f"Clients say: cannot connect to port {port}"))
+        add(ticket(key, f"Cannot connect to {port}", f"Clients say: cannot connect to {port}"))
 
 
 def port_alerts():
     return [
-        incoming("Unreachable", f"cannot connect to port {port}", instance=f"node-{n}")
+        incoming("Unreachable", f"cannot connect to {port}", instance=f"node-{n}")
         for n, port in enumerate((5432, 6379))
     ]
 
@@ -55,6 +55,13 @@ def test_new_tickets_part_alerts_that_shared_an_answer():
         refresh_stale_answers()
 
     assert leaders() == ["OPS-1", "OPS-2"]
+
+
+def test_ports_keep_alerts_apart_though_no_ticket_mentions_them():
+    for port in (5432, 6379):
+        fire(incoming("Unreachable", f"cannot connect to port {port}", instance=f"node-{port}"))
+
+    assert Match.objects.count() == 2
 
 
 def test_alerts_with_one_key_get_one_answer_from_match():
