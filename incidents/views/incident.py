@@ -17,6 +17,7 @@ from incidents.alerts.models import Alert
 from incidents.analysis.findings.model import FindingKind, FindingState
 from incidents.analysis.query import Query
 from incidents.documents import EntryKind
+from incidents.matching.answer import Verdict
 from incidents.matching.matcher import match
 from incidents.models import Entry, Finding, Incident, Problem
 from incidents.rendering.marks import Mark, Stretch
@@ -117,7 +118,8 @@ def similar_incidents(request: HttpRequest, pk: int) -> HttpResponse:
     query = Query(f"{incident.title}\n\n{opening[:SIMILARITY_TEXT_LENGTH]}")
     answer = match(query, limit=SIMILAR_SHOWN, among=Problem.objects.exclude(incident__in=family))
     template = "incidents/_similar.html" if "HX-Request" in request.headers else "incidents/similar.html"
-    return render(request, template, {"incident": incident, "candidates": answer.matches})
+    context = {"incident": incident, "candidates": answer.matches, "is_alone": answer.verdict == Verdict.NEW}
+    return render(request, template, context)
 
 
 @admin_required

@@ -39,10 +39,16 @@ def test_an_entrys_editing_link_shows_only_under_the_pointer(page, long_thread):
 
 def test_a_hit_links_to_its_words_within_a_long_entry(page, log_in, viewer):
     paragraphs = [f"Host {number} was looked at." for number in range(80)]
-    add(ticket("OPS-1", "Outage", "\n\n".join([*paragraphs, "Then the air-ship hit the mast.", *paragraphs])))
+    add(
+        ticket(
+            "OPS-1",
+            "Outage",
+            "\n\n".join([*paragraphs, "```\nINFO the air-ship hit the mast\n```", *paragraphs]),
+        )
+    )
     log_in(viewer)
     page.goto("/?q=ship")
 
     page.locator(".snippet").get_by_role("link", name="In context").click()
 
-    expect(page.locator(".entry").get_by_text("hit the mast")).to_be_in_viewport()
+    expect(page.get_by_text("hit the mast")).to_be_in_viewport()

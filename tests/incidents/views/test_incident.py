@@ -115,6 +115,16 @@ def test_similar_incidents_leave_out_the_incident_and_its_duplicates(viewer):
     assert [candidate.incident.key for candidate in page.context["candidates"]] == ["OPS-3"]
 
 
+def test_a_common_word_makes_no_incident_similar(viewer):
+    others = (hung_task(f"DB-{number}") for number in range(10))
+    incident = add(ticket("OPS-2", "Ledger is late", "The notary signs no ledger at night."), *others)
+
+    text = Markup(viewer.get(f"{incident.get_absolute_url()}/similar")).text
+
+    assert "No other incident is much like this one. The closest DB-" in text
+    assert CAUSE not in text
+
+
 def test_the_alerts_that_matched_it_are_charted(viewer):
     incident = add(hung_task())
     fire(3)

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from incidents.matching.answer import OtherError, Verdict
 from incidents.matching.matcher import match
-from incidents.models import Incident, Source
+from incidents.models import Finding, Incident, Source
 from incidents.search import filters, results
 from incidents.search.models import Paste
 from tests.support.pages import CAUSE, HOSTILE, TRACE, Markup, hung_task, query_count
@@ -25,6 +25,18 @@ def test_a_row_has_the_marked_words_the_cause_and_the_fix(viewer):
     assert "Backups <mark>stall</mark> every night" in page.text
     assert CAUSE in Markup(page).text
     assert "systemctl disable snapshot.timer" in Markup(page).text
+
+
+def test_a_row_has_the_whole_cause_and_links_to_it(viewer):
+    incident = add(hung_task())
+    cause = Finding.objects.get(kind="cause")
+    cause.text = f"{'It went wrong in a long-winded way. ' * 14}The fuse had blown."
+    cause.save()
+
+    page = Markup(viewer.get("/", {"q": "stalls"}))
+
+    assert cause.text in page.text
+    assert f"{incident.get_absolute_url()}#entry-{cause.entry_id}" in page.links
 
 
 def test_a_row_links_to_the_comment_that_has_the_words(viewer):
