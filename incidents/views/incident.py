@@ -20,6 +20,7 @@ from incidents.documents import EntryKind
 from incidents.matching.answer import Verdict
 from incidents.matching.matcher import match
 from incidents.models import Entry, Finding, Incident, Problem
+from incidents.reader.readings import want
 from incidents.rendering.marks import Mark, Stretch
 from incidents.storage import remove_incidents
 from incidents.storage.quotes import Quotes
@@ -68,6 +69,7 @@ class Run:
 @require_safe
 def incident_page(request: HttpRequest, pk: int) -> HttpResponse:
     incident = get_object_or_404(Incident.objects.select_related("source", "original"), pk=pk)
+    want([incident.pk])
     problems = list(incident.problems.order_by("pk").prefetch_related("findings", "occurrences"))
     has_findings = [problem for problem in problems if problem.findings.all()]
     occurrences = {o.fingerprint: o for problem in problems for o in problem.occurrences.all()}
