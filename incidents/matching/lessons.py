@@ -71,12 +71,21 @@ def _lines_taught_on(query: Query, taught: Taught) -> tuple[str, ...]:
 
 def _sobered(query: Query, answer: Answer) -> Answer:
     """An incident that was written from an alert repeats its words, whatever the cause is this time."""
-    is_its_own = (
-        answer.verdict == Verdict.KNOWN and query.is_alert and is_written_here(answer.matches[0].incident)
+    written = [candidate for candidate in answer.matches if is_written_here(candidate.incident)]
+    if not (written and query.is_alert):
+        return answer
+    # Its neighbours in a rules file share most of those words too.
+    answer = _without(
+        answer, {candidate.incident.pk for candidate in written if _shares_only_words(candidate, query)}
     )
-    if is_its_own and not query.has_telling_evidence:
+    if answer.verdict == Verdict.KNOWN and answer.matches[0] in written and not query.has_telling_evidence:
         return replace(answer, verdict=Verdict.POSSIBLE)
     return answer
+
+
+def _shares_only_words(candidate: Candidate, query: Query) -> bool:
+    kinds = {evidence.kind for evidence in candidate.evidence}
+    return not query.log.errors and not kinds & {EvidenceKind.SIGNATURE, EvidenceKind.ALERT}
 
 
 def _without(answer: Answer, rejected: set[int]) -> Answer:

@@ -5,6 +5,7 @@ from incidents.documents import Status
 from incidents.lessons import likeness, teaching
 from incidents.lessons.likeness import Example
 from incidents.lessons.models import Lesson, LessonKind
+from incidents.lessons.written import Draft, write_incident
 from incidents.matching.answer import Answer, Candidate, EvidenceKind, Quotes, Verdict
 from incidents.matching.lessons import apply_lessons
 from incidents.storage import reanalyse, withdraw
@@ -128,6 +129,11 @@ def test_a_runbook_does_not_become_possible_by_a_rejection(heap):
     reject(crash(), heap)
     guide = add(runbook(("Mitigation", "Restart the relay.")))
     assert answer_to(crash(), Verdict.KNOWN, (heap, 0.9), (guide, 0.5)).verdict == Verdict.NEW
+
+
+def test_an_incident_written_from_one_alert_is_no_lead_for_another_that_is_worded_alike():
+    written = write_incident(Draft(title="Crash on cart", description="Pod is crash looping."), "user-1")
+    assert summary(answer_to(crash(), Verdict.POSSIBLE, (written.incident, 0.5))) == (Verdict.NEW, [])
 
 
 def test_rejecting_a_runner_up_keeps_the_verdict(heap, config):
