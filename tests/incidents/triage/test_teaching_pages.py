@@ -100,6 +100,15 @@ def test_a_heartbeat_is_ignored_until_that_is_undone(editor, name):
     assert "Undone by editor-1" in editor.get("/lessons").text
 
 
+def test_an_alert_about_another_port_does_not_take_the_answer_that_was_taught(editor):
+    def refused(port, pod):
+        return fire(log=f"{HEAP_LOG}\nCannot connect to port {port}", pod=pod)
+
+    judge(editor, refused(5432, "cart-0"), "link", import_ticket())
+    assert leader(refused(5432, "cart-1")) == ("known", "OPS-2")
+    assert leader(refused(6379, "cart-2"))[0] != "known"
+
+
 def test_a_lesson_reaches_alerts_of_long_ago_and_of_an_earlier_release(editor):
     old = fire(minutes_ago=20_000, firing=False, pod="cart-0")
     Alert.objects.update(last_seen=old.starts_at, likeness="1-old")
