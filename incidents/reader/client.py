@@ -143,7 +143,7 @@ def _post(request: dict[str, Any]) -> bytes:
             if not response.is_success:
                 answered = f"It answered {response.status_code} {response.reason_phrase}."
                 if response.status_code in REFUSALS:
-                    raise ReaderError(f"{answered} Its context may be too small for the thread.")
+                    raise ReaderError(f"{answered} Check the model's name and the size of its context.")
                 raise Unavailable(answered, retry_after(response.headers.get("Retry-After", "")))
             for chunk in response.iter_raw():
                 body += chunk

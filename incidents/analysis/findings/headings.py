@@ -32,7 +32,8 @@ HEADINGS = {
     Role.FIX: r"((the|permanent|long.term|final) )*(fix(es)?|solutions?|resolution|remed\w+)\b|corrective|"
     r"how (to|we|it was) (fix|resolv|recover)|what (we changed|fixed|to do)|release note",
     Role.MEANING: r"(meaning|what (it|this)( alert)? means)",
-    Role.DIAGNOSIS: r"(diagnos|troubleshooting$|investigation|debugging$|analysis|findings?$|triage|verif|checks?$)",
+    Role.DIAGNOSIS: r"(diagnos|troubleshooting$|investigation|debugging$|analysis|findings?$|"
+    r"triage|verif|checks?$)",
     Role.TIMELINE: r"(incident )?timeline|chronology",
     Role.SUMMARY: r"((executive|incident) )?(summary|overview|tl;?dr|conclusions?|what happened|description|"
     r"(the )?(problem|issue)( statement)?)$",

@@ -31,7 +31,7 @@ REMEDIES = slice(Label.FIX, Label.WORKAROUND + 1)
 
 # The model's chance from which a passage is stated, by how the ticket ended: without plain words such as
 # "caused by", and with them. On a tracker that the model has not seen, these two tell as much as it does.
-LEAST_CHANCES = {"unfixed": (0.75, 0.35), "fixed": (0.5, 0.25), "by_hand": (0.4, 0.25)}
+LEAST_CHANCES = {"unfixed": (0.7, 0.35), "fixed": (0.5, 0.25), "by_hand": (0.4, 0.25)}
 # Where patches are reviewed, most of what sounds like a fix is about the patch. Beside a fix, most of what
 # sounds like a workaround is an earlier attempt.
 LEAST_DOUBTFUL_CHANCE = 0.6
@@ -53,7 +53,8 @@ MOST_RULED_OUT = 3
 
 # Says that a remedy worked, and not what it was.
 CONFIRMATION = re.compile(
-    r"(?:\W*(?:thanks|thank you|yes|yep|yup|ok|great|\+ ?1)\b)*\W*(?:(?:that|this|it|the)(?: \w+)?|i(?: have)?) "
+    r"(?:\W*(?:thanks|thank you|yes|yep|yup|ok|great|\+ ?1)\b){0,3}\W*"
+    r"(?:(?:that|this|it|the)(?: \w+)?|i(?: have)?) "
     r"(?:(?:fix|solv|resolv)e[ds] (?:it|this|(?:the|my) \w+)|did the trick|worked)(?: for (?:me|us))?"
     r"(?:\W+thanks?(?: you)?)?\W*",
     re.IGNORECASE,
@@ -150,7 +151,7 @@ class Selection:
     def _follow_confirmations(self, scores: Matrix) -> None:
         """A bare "Thanks, that fixed it" vouches for the likeliest remedy just before it."""
         for row in self.has("says:states_fix", "says:names_fix").nonzero()[0].tolist():
-            if row and CONFIRMATION.fullmatch(self.sentences[row].text):
+            if row and len(text := self.sentences[row].text) < 100 and CONFIRMATION.fullmatch(text):
                 start = self.sentences[row - 1].entry
                 before = [r for r in range(max(row - 20, 0), row) if self.sentences[r].entry is start]
                 advice = max(before, key=lambda r: scores[r, Label.FIX : Label.PROPOSED + 1].max())
@@ -224,9 +225,11 @@ class Selection:
             # A report's steps to reproduce the fault are deeds too.
             anything_else = ~has("description") | has("under:summary", "under:timeline")
             anything_else &= has(
-                "deed", "identifier", "says:did", "says:does", "says:first_aid", "says:shipped"
+                "deed", "identifier", "says:did", "says:does", "says:first_aid", "says:shipped", "says:now"
             )
-            in_plain_words |= anything_else & (self.is_deed | has("says:shipped") & ~self.is_hedged)
+            in_plain_words |= anything_else & (
+                self.is_deed | has("says:shipped", "says:now") & ~self.is_hedged
+            )
         for leaders in (in_plain_words, anything_else):
             run, chance = self._best(kind, leaders)
             least = self.least_chances[bool(in_plain_words[run].any())] if run else 1
