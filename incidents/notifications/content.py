@@ -1,5 +1,6 @@
 """Putting an answer into words, quoting only what its readers may see."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -27,6 +28,8 @@ MAX_QUOTES = 3
 MAX_CHANGES = 3
 MAX_REASONS = 2
 MAX_RIVALS = 2
+
+_FULL_HASH = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28}\b")
 
 # The labels of cause, workaround and fix.
 _KNOWN_LABELS = ("Cause", "Do now", "Permanent fix")
@@ -180,7 +183,7 @@ def shipped_changes(quotes: Quotes) -> list[dict[str, Any]]:
 def listed_changes(changes: Sequence[Mapping[str, Any]]) -> str:
     names = [f"{change['kind']} {change['name']} {change.get('title', '')}" for change in changes]
     more = f"; and {len(names) - MAX_CHANGES} more" if len(names) > MAX_CHANGES else ""
-    return "; ".join(short(name, 120) for name in names[:MAX_CHANGES]) + more
+    return "; ".join(short(_FULL_HASH.sub(r"\1", name), 120) for name in names[:MAX_CHANGES]) + more
 
 
 def _quote(name: str, label: str, finding: Finding, length: int) -> Part:

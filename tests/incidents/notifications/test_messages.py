@@ -268,7 +268,12 @@ def test_a_quote_says_who_picked_it_and_a_shipped_change_is_a_fix(destination, c
     destination(name="chat", url=f"{chat.url}/chat")
     fire(incoming())
     changes = [
-        {"kind": "commit", "name": "1a2b3c", "title": "Copy mems", "url": "https://git.example.org/1a2b3c"},
+        {
+            "kind": "commit",
+            "name": "1a2b" * 10,
+            "title": "Copy mems",
+            "url": "https://git.example.org/1a2b3c",
+        },
         {"kind": "patch", "name": "D12", "merged": False},
     ]
     Finding.objects.filter(kind="cause").update(reader="small-model")
@@ -277,6 +282,6 @@ def test_a_quote_says_who_picked_it_and_a_shipped_change_is_a_fix(destination, c
 
     [text] = chat.texts("/chat")
     assert "attached.” (Picked by small-model)" in text
-    assert "Permanent fix: commit 1a2b3c Copy mems https://git.example.org/1a2b3c\n" in text
+    assert "Permanent fix: commit 1a2b1a2b1a2b Copy mems https://git.example.org/1a2b3c\n" in text
     added = next(post.json for post in chat.posts if post.path == "/hook")["commonAnnotations"]
     assert added["seenbefore_cause_picked_by"] == "Picked by small-model"
