@@ -15,12 +15,15 @@ from incidents.digests.forms import configure_subscription
 from incidents.models import Incident
 from incidents.notifications.dispatch import dispatch
 from incidents.notifications.forms import configure_destination
+from incidents.reader.models import Reading
+from incidents.reader.readings import read_next, want
 from incidents.storage import refresh_statistics
 from ingest.files.models import Upload
 from ingest.files.uploads import import_next_step
 from ingest.models import Connection
 from seenbefore.operations.archive import write_archive
 from tests.ingest.standins.bugzilla import Bugzilla
+from tests.ingest.standins.server import Response
 from tests.ingest.standins.syncing import connect, sync
 from tests.support.alerts import CPUSET_ERROR, fire, incoming
 from tests.support.chat import chat_server
@@ -113,7 +116,8 @@ class WaysIn:
 
 
 class WaysOut:
-    def __init__(self, source, admin, api, chat):
+    def __init__(self, source, admin, api, chat, sent_to_reader):
+        self._sent_to_reader = sent_to_reader
         self._admin, self._api, self._chat, self._hosts = admin, api, chat, count()
         configure_destination(
             {"name": "oncall", "kind": "slack", "url": f"{chat.url}/hook", "sources": [source.pk]}
@@ -131,6 +135,10 @@ class WaysOut:
             incoming(f"JobLaunchFailed{'X' * number}", instance=f"node-{number}", starts_at=timezone.now())
         )
         dispatch()
+        self._sent_to_reader.clear()
+        Reading.objects.all().delete()
+        want(Incident.with_withdrawn.values_list("pk", flat=True))
+        read_next()
         archive = io.BytesIO()
         write_archive(archive)
         pks = Incident.with_withdrawn.values_list("pk", flat=True)
@@ -149,6 +157,7 @@ class WaysOut:
                 headers={"Accept": "application/json, text/event-stream", "Host": "127.0.0.1:8000"},
             ).text,
             "archive": archive.getvalue(),
+            "reader": self._sent_to_reader,
             "message": self._chat.texts(),
             "digest": self._admin.get(f"/digests/{self._digest.pk}/preview").text,
         }
@@ -167,7 +176,7 @@ INSIDE = {
     "MCP",
     "archive",
 }
-OUTSIDE = {"message", "digest"}
+OUTSIDE = {"message", "digest", "reader"}
 
 
 @pytest.fixture
@@ -176,9 +185,12 @@ def ways_in(start, tmp_path, admin, api):
 
 
 @pytest.fixture
-def ways_out(ways_in, admin, api):
+def ways_out(ways_in, admin, api, serve, settings):
+    sent = []
+    settings.READER_MODEL = "small-model"
+    settings.READER_URL = serve(lambda request: sent.append(request.body) or Response(b"", 503))
     with chat_server() as chat:
-        yield WaysOut(ways_in.sync().source, admin, api, chat)
+        yield WaysOut(ways_in.sync().source, admin, api, chat, sent)
 
 
 def test_every_way_out_tells_what_is_public(ways_out):
