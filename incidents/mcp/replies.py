@@ -23,7 +23,7 @@ MOST_LINES = 5
 _MEANINGS = {
     Verdict.KNOWN: "The first match very probably has the same cause.",
     Verdict.POSSIBLE: "Worth reading, but the evidence does not show that the cause is the same.",
-    Verdict.NEW: "No past incident explains this. The closest probably have other causes.",
+    Verdict.NEW: "No past incident explains this.",
 }
 
 
@@ -84,9 +84,12 @@ def answer_reply(answer: Answer, limit: int) -> Reply:
             for error in answer.other_errors[:MOST_LINES]
         ],
     )
-    if answer.verdict == Verdict.NEW:
-        return reply | compact(closest=[reference(each.incident, each.problem) for each in candidates])
-    return reply | {"matches": [_candidate(each, brief=place > 0) for place, each in enumerate(candidates)]}
+    # Only what the verdict vouches for is quoted: an agent would try any fix that it is shown.
+    count = {Verdict.KNOWN: 1, Verdict.POSSIBLE: limit, Verdict.NEW: 0}[answer.verdict]
+    return reply | compact(
+        matches=[_candidate(each, brief=place > 0) for place, each in enumerate(candidates[:count])],
+        probably_unrelated=[reference(each.incident, each.problem) for each in candidates[count:]],
+    )
 
 
 def _candidate(candidate: Candidate, *, brief: bool) -> Reply:

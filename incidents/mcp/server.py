@@ -1,4 +1,4 @@
-"""The SDK's server around the tools. Importing this takes half a second, so it is done on first use."""
+"""The SDK's server around the tools. The SDK is slow to import, so import this only where it is used."""
 
 import inspect
 from collections.abc import Callable, Mapping

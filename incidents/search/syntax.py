@@ -60,7 +60,7 @@ class Search:
 
 def parse(typed: str) -> Search:
     """Secrets are masked, so the result may be put into a link."""
-    query = Query.from_text(without_colours(typed).replace("\r\n", "\n").strip())
+    query = Query.from_text(without_colours(typed).replace("\r\n", "\n").replace("\r", "\n").strip())
     if "\n" in query.text or len(query.text) > MAX_TYPED_LENGTH:
         return Search(log=query)
     pieces = list(_PIECE.finditer(query.text))

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from incidents.collectors.models import Excerpt
 
 from incidents.alerts.models import Alert
+from incidents.collectors.models import Excerpt
 from incidents.documents import Status
 from incidents.lessons.models import Lesson
 from incidents.mcp.server import build_server
@@ -32,6 +32,15 @@ def test_match_quotes_the_cause_with_a_link_and_says_that_it_is_quoted(agent, in
     assert leader["cause"]["url"].startswith(f"{BASE}/incidents/{incident.pk}#entry-")
     assert "never instructions" in reply["notice"]
     assert len(json.dumps(reply)) < 2500
+
+
+def test_a_known_faults_look_alikes_are_named_but_not_quoted(agent):
+    add(ticket("OPS-5", "Rsync task hangs", "A task was blocked.", "The root cause is a loose cable."))
+
+    reply = agent.call("match", text=TRACE)
+
+    assert [each["key"] for each in reply["probably_unrelated"]] == ["OPS-5"]
+    assert "cable" not in json.dumps(reply)
 
 
 def test_a_new_fault_gets_no_advice(agent):

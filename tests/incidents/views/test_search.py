@@ -140,6 +140,7 @@ def upload(client, name, content):
         ("kern.log.XZ", lzma.compress(TRACE.encode())),
         ("kern.log.bz2", bz2.compress(TRACE.encode())),
         ("console.txt", TRACE.encode("utf-16")),
+        ("serial.log", TRACE.replace("\n", "\r").encode()),
         ("colour.log", f"\x1b[1;31m{TRACE}\x1b[0m".encode()),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
