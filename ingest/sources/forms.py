@@ -291,7 +291,9 @@ def connection_at(address: str, kind: str = "") -> Connection:
             raise ValidationError({"url": f"This address is {state}."})
         return stored
     if kind not in LABELS:
-        raise ValidationError({"kind": f"The address does not tell its kind. Choose one: {', '.join(LABELS)}."})
+        raise ValidationError(
+            {"kind": f"The address does not tell its kind. Choose one: {', '.join(LABELS)}."}
+        )
     source = Source.objects.filter(origin=origin).first() or Source(origin=origin)
     source.tracker = TRACKERS[kind].tracker if kind in TRACKERS else Tracker.OTHER
     return Connection(source=source, kind=kind, **proposal.settings)
