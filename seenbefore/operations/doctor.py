@@ -14,7 +14,6 @@ from django.db import Error, connection
 from django.db.models import Count, Max, Min
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
-from ingest.sources.connection_test import try_connection
 from kombu.exceptions import OperationalError
 
 from incidents.alerts.models import Alert
@@ -23,8 +22,10 @@ from incidents.collectors.kinds.http import CollectorError
 from incidents.collectors.models import Collector
 from incidents.digests.models import Subscription
 from incidents.models import Incident
+from incidents.reader.readings import reader_health
 from incidents.slack.connection import check as check_slack
 from ingest.remote.errors import SourceError
+from ingest.sources.connection_test import try_connection
 from seenbefore.base.commands import has_pending_migrations
 from seenbefore.celery import app
 from seenbefore.operations.health import disk_is_full
@@ -178,6 +179,18 @@ def collectors() -> Iterator[Result]:
         yield Result("There is none, so alerts are matched without their logs.", "Add a collector.")
 
 
+def reader() -> Iterator[Result]:
+    health = reader_health()
+    if not health.is_on:
+        yield Result("It is off.")
+    elif health.error:
+        yield failure(f"Its last request failed. {health.error}", "Check the model's server.")
+    else:
+        yield Result(
+            f"{health.read:,} threads read, {health.unusable:,} unusable, {health.unread:,} left."
+        )
+
+
 def messages() -> Iterator[Result]:
     for name, count in failed_deliveries().items():
         if count:
@@ -216,6 +229,7 @@ CHECKS: dict[str, Callable[[], Iterator[Result]]] = {
     "mail": outgoing_mail,
     "sources": sources,
     "collectors": collectors,
+    "reader": reader,
     "messages": messages,
     "slack": slack,
     "digests": digests,
@@ -230,7 +244,7 @@ def run(name: str) -> Iterator[Result]:
 
 
 def _queues_in_use() -> list[str]:
-    optional = {"collect": Collector.objects.filter(enabled=True).exists()}
+    optional = {"collect": Collector.objects.filter(enabled=True).exists(), "read": bool(settings.READER_URL)}
     return [queue for queue in settings.QUEUES if optional.get(queue, True)]
 
 

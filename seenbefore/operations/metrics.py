@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
 import numpy as np
+from django.conf import settings
 from django.db.models import Count, Min
 from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily
@@ -14,6 +15,7 @@ from incidents.collectors.health import collector_health
 from incidents.matching.answer import Verdict
 from incidents.models import Incident
 from incidents.notifications.models import Delivery, DeliveryState
+from incidents.reader.readings import reader_health
 from seenbefore.operations.models import Heartbeat
 from seenbefore.operations.vitals import (
     active_connections,
@@ -34,6 +36,7 @@ class DatabaseCollector(Collector):
         yield from _alerts()
         yield from _sources()
         yield from _collectors()
+        yield from _reader()
         yield from _deliveries()
         yield _gauge("undelivered_digests", "Of the last week's mails.", undelivered_digests().count())
         ages = {queue: _age(seen) for queue, seen in Heartbeat.objects.values_list("queue", "seen")}
@@ -91,6 +94,14 @@ def _collectors() -> Iterator[GaugeMetricFamily]:
         for state, count in health.counts.items():
             readings.add_metric([name, state], count)
     yield readings
+
+
+def _reader() -> Iterator[GaugeMetricFamily]:
+    if settings.READER_URL:
+        health = reader_health()
+        threads = {"read": health.read, "unusable": health.unusable, "unread": health.unread}
+        yield _gauges("reader_threads", "Threads that the reader may read.", "state", threads)
+        yield _gauge("reader_failing", "1 if its last request failed.", bool(health.error))
 
 
 def _deliveries() -> Iterator[GaugeMetricFamily]:

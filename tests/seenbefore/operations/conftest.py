@@ -15,8 +15,10 @@ from incidents.digests.forms import configure_subscription
 from incidents.lessons import teaching
 from incidents.lessons.likeness import Example
 from incidents.lessons.models import LessonKind
+from incidents.models.derived import Boilerplate
 from incidents.notifications.forms import configure_destination
 from incidents.notifications.outbox import plan_deliveries
+from incidents.reader.models import Reading
 from incidents.search.models import Paste
 from ingest.files.models import Upload
 from ingest.files.uploads import keep
@@ -78,6 +80,8 @@ def lived_in(db):
     )
     alert.excerpts.create(collector=collector, name="Loki", state="failed", note="It did not answer.")
     RoutineMark.objects.create(place="ledger", template="lease renewed")
+    Boilerplate.objects.create(template=-7)
+    Reading.objects.create(incident=incident, asked=CREATED, error="It timed out.")
     Paste.keep(Query.from_text("a long paste ✓"))
     keep(Upload(name="tickets.jsonl", size=2), ContentFile(b"{}"))
     record_heartbeat("alerts")

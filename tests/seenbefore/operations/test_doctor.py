@@ -70,7 +70,7 @@ def test_a_source_is_really_tried(complaint, tmp_path, capsys):
     (folder / "disk.md").write_text("# Disk\nIt is full.")
     save_connection({"url": str(folder), "kind": "folder", "name": "Runbooks"})
     call_command("doctor", "sources")
-    assert "1 Markdown file" in capsys.readouterr().out
+    assert "1 document" in capsys.readouterr().out
 
     folder.rename(tmp_path / "moved")
 
@@ -108,3 +108,10 @@ def test_a_collector_that_does_not_answer_or_has_no_worker_is_named(complaint, l
     assert "collect: no worker" in complaint("workers")
     lived_in.collector.delete()
     assert "collect:" not in complaint("workers")
+
+
+def test_a_reader_that_fails_is_named(complaint, lived_in, settings, api):
+    settings.READER_URL = f"http://127.0.0.1:{free_port()}/v1"
+
+    assert "It timed out." in complaint("reader")
+    assert "seenbefore_reader_failing 1" in api.get("/metrics").text

@@ -8,9 +8,11 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 
-from incidents.digests.unsubscribing import unsubscribe_url
+from incidents.collectors.models import RoutineMark
+from incidents.digests.unsubscribe import unsubscribe_url
 from incidents.lessons.models import Lesson
 from incidents.models import Occurrence
+from ingest.files.models import Upload
 from seenbefore.accounts.models import ApiToken, Role, Scope, User
 from tests.support.connections import save_connection
 
@@ -41,6 +43,7 @@ ACCESS = {
     "": (USERS, USERS),
     "incidents/<pk>": (USERS, NOBODY),
     "incidents/<pk>/similar": (USERS, NOBODY),
+    "incidents/<pk>/remove": (ADMINS, ADMINS),
     "signatures/<fingerprint>": (USERS, NOBODY),
     "api/docs": (USERS, NOBODY),
     # Alerts and teaching
@@ -48,6 +51,8 @@ ACCESS = {
     "alerts/<pk>": (USERS, NOBODY),
     "alerts/<pk>/judge": (NOBODY, EDITORS),
     "alerts/<pk>/paste": (NOBODY, EDITORS),
+    "alerts/<pk>/read-again": (NOBODY, EDITORS),
+    "alerts/<pk>/routine": (NOBODY, EDITORS),
     "alerts/<pk>/ignore": (NOBODY, EDITORS),
     "alerts/<pk>/write-up": (EDITORS, EDITORS),
     "a/<fingerprint>": (USERS, NOBODY),
@@ -60,12 +65,14 @@ ACCESS = {
     "rules": (USERS, NOBODY),
     "rules/pin": (EDITORS, EDITORS),
     "rules/ignore": (EDITORS, EDITORS),
+    "rules/defaults/undo": (NOBODY, EDITORS),
     "gaps": (USERS, NOBODY),
     # Digests. The one at <pk> is a team list; a person's own is open to its owner as well.
     "digests": (USERS, NOBODY),
     "digests/subscribe": (USERS, USERS),
     "digests/add-list": (ADMINS, ADMINS),
     "digests/preview": (USERS, NOBODY),
+    "digests/lists/<name>": (USERS, NOBODY),
     "digests/<pk>": (ADMINS, NOBODY),
     "digests/<pk>/preview": (ADMINS, NOBODY),
     "digests/<pk>/edit": (ADMINS, ADMINS),
@@ -79,6 +86,13 @@ ACCESS = {
     "welcome/token": (NOBODY, ADMINS),
     "welcome/test-alert": (NOBODY, EDITORS),
     "welcome/preview": (ADMINS, ADMINS),
+    "collectors": (ADMINS, NOBODY),
+    "collectors/add/<kind>": (ADMINS, ADMINS),
+    "collectors/<pk>": (ADMINS, ADMINS),
+    "collectors/<pk>/edit": (ADMINS, ADMINS),
+    "collectors/<pk>/delete": (NOBODY, ADMINS),
+    "collectors/marks/<pk>/delete": (NOBODY, ADMINS),
+    "destinations/<pk>/retry": (NOBODY, ADMINS),
     "destinations": (ADMINS, NOBODY),
     "destinations/add/<kind>": (ADMINS, ADMINS),
     "destinations/<pk>": (ADMINS, NOBODY),
@@ -92,7 +106,9 @@ ACCESS = {
     "sources/<pk>/pause": (NOBODY, ADMINS),
     "sources/<pk>/remove": (ADMINS, ADMINS),
     "upload": (ADMINS, ADMINS),
+    "upload/<pk>/remove": (NOBODY, ADMINS),
     # API
+    "api/v1/mcp": (NOBODY, {"read token"}),
     "api/v1/schema": (API_READ, NOBODY),
     "api/v1/match": (NOBODY, API_READ),
     "api/v1/search": (API_READ, NOBODY),
@@ -102,6 +118,7 @@ ACCESS = {
     "api/v1/signatures/<fingerprint>": (API_READ, NOBODY),
     "api/v1/alerts": (API_READ, NOBODY),
     "api/v1/alerts/<pk>": (API_READ, NOBODY),
+    "api/v1/alerts/<pk>/output": (API_READ, {"alerts token", *API_WRITE}),
     "api/v1/webhooks/alertmanager": (NOBODY, {"alerts token"}),
     "api/v1/feedback": (API_READ, API_WRITE),
     "api/v1/feedback/<pk>": (API_READ, NOBODY),
@@ -130,6 +147,10 @@ def path_of(lived_in, tmp_path):
         "a": alert.fingerprint,
         "add": "email",
         "alerts": alert.pk,
+        "collectors": lived_in.collector.pk,
+        "lists": "alerts",
+        "marks": RoutineMark.objects.get().pk,
+        "upload": Upload.objects.get().pk,
         "destinations": lived_in.destination.pk,
         "digests": lived_in.subscription.pk,
         "entries": incident.entries.first().pk,
@@ -144,7 +165,12 @@ def path_of(lived_in, tmp_path):
         "unsubscribe": unsubscribe_url(lived_in.subscription, "team@example.org").rpartition("/")[2],
         "users": User.objects.get().pk,
     }
-    return lambda route: "/" + re.sub(r"(\w+)/<\w+>", lambda hit: f"{hit[1]}/{after[hit[1]]}", route)
+
+    def path_of(route):
+        route = route.replace("collectors/add/<kind>", "collectors/add/loki")
+        return "/" + re.sub(r"(\w+)/<\w+>", lambda hit: f"{hit[1]}/{after[hit[1]]}", route)
+
+    return path_of
 
 
 def client_for(caller):
