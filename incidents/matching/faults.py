@@ -16,6 +16,7 @@ MAX_ERRORS = 16  # that are matched together
 SHORT_LOG = 60
 # Fewer lines than this are a question, even if a logger wrote them.
 FEWEST_LINES = 3
+EXCERPT = 12  # lines
 # Faults whose priorities are this close may be sides of one.
 CLOSE = 1.6
 # A ticket that surely explains a fault lifts it by this much priority.
@@ -69,42 +70,69 @@ def readings_of(query: Query) -> list[Reading]:
 
 
 def decide(query: Query, corpus: Corpus, model: Model) -> Decision:
-    first, *rest = readings_of(query)
-    judged = [(first, together := _judged(first.query, corpus, model, 1))]
-    if together and together.verdict is Verdict.KNOWN and query.log.length <= SHORT_LOG:
-        rest = [reading for reading in rest if reading.faults[0] not in first.faults]
-    judged += [(reading, _judged(reading.query, corpus, model, EFFORT)) for reading in rest]
-    leading, judgement = max(judged, key=lambda pair: pair[0].priority + EXPLAINED * _chance(pair[1]))
-    others = [
-        (reading.faults[0], found)
-        for reading, found in judged
-        if len(reading.faults) == 1 and reading.faults[0] not in leading.faults
-    ]
     log = query.log
-    others += [(fault, None) for fault in log.faults[MAX_FAULTS:MAX_LISTED] if fault not in leading.faults]
-    is_healthy = not log.errors and (bool(query.output) or (log.logged >= FEWEST_LINES and not log.is_report))
-    if judgement and is_healthy and not query.is_alert:
-        judgement = replace(judgement, verdict=Verdict.NEW, sure=0, seen=0)
-    elif judgement and judgement.verdict is Verdict.KNOWN and leading.priority < first.priority - CLOSE:
-        # Something worse happened too, and that is not explained.
-        judgement = replace(judgement, verdict=Verdict.POSSIBLE, sure=0.9 * model.known_from)
-    if query.output and log.errors and (not judgement or judgement.verdict is Verdict.NEW):
+    if not log.errors and (query.output or (log.logged >= FEWEST_LINES and not log.is_report)):
+        return _without_errors(query, corpus, model)
+
+    first, *rest = readings_of(query)
+    together = _judged(first.query, corpus, model)
+    if together and together.verdict is Verdict.KNOWN and log.length <= SHORT_LOG:
+        rest = [reading for reading in rest if reading.faults[0] not in first.faults]
+    apart = [(reading, _judged(reading.query, corpus, model, EFFORT)) for reading in rest]
+    leading, judgement = max(
+        [(first, together), *apart], key=lambda pair: pair[0].priority + EXPLAINED * _chance(pair[1])
+    )
+    by_fault = [(reading.faults[0], found) for reading, found in apart]
+    listed = [(fault, next((found for own, found in by_fault if own is fault), None)) for fault in log.faults]
+    others = [(fault, found) for fault, found in listed[:MAX_LISTED] if fault not in leading.faults]
+
+    if judgement and judgement is not together:
+        # Something clearly worse happened too, or the rest of a short log tells another story.
+        is_outweighed = leading.priority < first.priority - CLOSE
+        if is_outweighed or (log.length <= SHORT_LOG and not _bears_out(together, judgement)):
+            judgement = _at_most_possible(judgement, model)
+    if query.output and _is_new(judgement):
         # A ticket may still name the alert, or explain an error in its annotations.
         bare = _judged(_bare(query), corpus, model, EFFORT)
-        if (
-            bare
-            and bare.verdict is not Verdict.NEW
-            and bare.ranking.overlap.shared[bare.ranking.rows[0]].any()
-        ):
-            return Decision(bare, [], [*((fault, None) for fault in leading.faults), *others])
-    return Decision(judgement, leading.faults, others, is_healthy)
+        if bare and not _is_new(bare) and bare.ranking.overlap.shared[bare.ranking.rows[0]].any():
+            return Decision(bare, [], listed[:MAX_LISTED])
+    return Decision(judgement, leading.faults, others)
+
+
+def _without_errors(query: Query, corpus: Corpus, model: Model) -> Decision:
+    """A few lines can show a fault without a word of failure, as a long pause for garbage collection does."""
+    log = query.log
+    if log.length <= EXCERPT and log.logged:
+        found = _judged(Query(log.text, query.labels, output=log.text), corpus, model)
+        if found and found.verdict is Verdict.KNOWN:
+            return Decision(_at_most_possible(found, model), [], [])
+    judgement = _judged(readings_of(query)[0].query, corpus, model)
+    if judgement and not query.is_alert:
+        judgement = replace(judgement, verdict=Verdict.NEW, sure=0, seen=0)
+    return Decision(judgement, [], [], no_error_found=True)
+
+
+def _bears_out(together: Judgement | None, alone: Judgement) -> bool:
+    if together is None or _is_new(together):
+        return False
+    return together.leader.original_id == alone.leader.original_id
+
+
+def _at_most_possible(judgement: Judgement, model: Model) -> Judgement:
+    if judgement.verdict is not Verdict.KNOWN:
+        return judgement
+    return replace(judgement, verdict=Verdict.POSSIBLE, sure=0.9 * model.known_from)
+
+
+def _is_new(judgement: Judgement | None) -> bool:
+    return judgement is None or judgement.verdict is Verdict.NEW
 
 
 def _bare(query: Query) -> Query:
     return Query(query.text.removesuffix(query.output), query.labels) if query.output else query
 
 
-def _judged(query: Query, corpus: Corpus, model: Model, effort: float) -> Judgement | None:
+def _judged(query: Query, corpus: Corpus, model: Model, effort: float = 1) -> Judgement | None:
     comparison = compare(query, corpus, effort)
     return judge(order(comparison, model.ranker), model) if comparison else None
 

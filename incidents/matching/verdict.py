@@ -136,17 +136,14 @@ def seen_by_rule(ranking: Ranking) -> bool | None:
         return False
     if (overlap.shared[row] & overlap.graded(Grade.ALERT_NAME)).any():
         return True
-    is_only_holder = overlap.shared[row] & ~overlap.shared[ranking.rows[1:]].any(axis=0)
-    if (is_only_holder & overlap.graded(Grade.SYMPTOM, Grade.DIAGNOSIS)).any() and not overlap.differing[
-        row
-    ].any():
+    shared_alone = overlap.shared[row] & ~overlap.shared[ranking.rows[1:]].any(axis=0)
+    is_only_one = (shared_alone & overlap.graded(Grade.SYMPTOM, Grade.DIAGNOSIS)).any()
+    if is_only_one and not overlap.differing[row].any():
         return True
-    shares_signature = overlap.shared[row].any()
-    if (
-        overlap.asked.query.is_alert
-        and not shares_signature
-        and _shared_words(ranking).sum() < FEWEST_WORDS_FOR_POSSIBLE
-    ):
+    # So few words are shared by chance, unless they are most of a short question.
+    words = overlap.asked.of_class(TermClass.WORD).sum()
+    fewest = min(FEWEST_WORDS_FOR_POSSIBLE, words / 2)
+    if not overlap.shared[row].any() and _shared_words(ranking).sum() < fewest:
         return False
     return None
 

@@ -67,7 +67,7 @@ def test_an_explained_chronic_error_is_not_the_known_cause_of_a_new_fatal_one():
 
 def test_a_healthy_log_has_no_error_to_match():
     add(ticket("OPS-9", "Nightly job is slow", f"```\n{journal(*CALM)}\n```"))
-    answer = ask(journal(*CALM * 5))
+    answer = ask(journal(*CALM * 15))
     assert (answer.verdict, answer.no_error_found, answer.deciding_lines) == (Verdict.NEW, True, ())
 
 
@@ -145,3 +145,15 @@ def test_the_innermost_error_is_found_under_another_wrapper():
     )
     verdict, key = outcome(ask(journal(f"api[9]: error: request aborted: quote lookup failed: {inner}")))
     assert (verdict != Verdict.NEW, key) == (True, "TAR-1")
+
+
+def test_one_plain_word_in_common_is_not_worth_reading():
+    add(ticket("ARC-1", "Archive job hangs", "It hangs at dusk."))
+    assert ask("Courthouse is late\nThe notary signs no deed at dusk.").verdict == Verdict.NEW
+
+
+def test_a_few_lines_that_a_ticket_shows_are_possible_though_they_name_no_failure():
+    pause = "heapwatch[4]: mixed collection paused all mutator threads, tenured region compacted"
+    add(logged("GC-1", "Tenured heap", pause))
+    answer = alert(journal(pause))
+    assert (outcome(answer), answer.no_error_found) == ((Verdict.POSSIBLE, "GC-1"), False)
