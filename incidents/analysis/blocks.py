@@ -47,6 +47,8 @@ LOG_START = re.compile(
     """,
     re.VERBOSE,
 )
+# Most prose is this plain, and needs no closer look.
+PLAIN_LINE = re.compile(r"[A-Z]?[a-z']+[,.]?(?: [A-Za-z']+[,.]?){3}(?: [^ {};=|\\\t:]+)*:?")
 CODE_SIGN = re.compile(r"[{};=|\\]|\+0x|\w\(|\S {2,}\S|\t|^/|\w_\w+:| --?[a-z]|^[a-z]\w*: ")
 # Inline code and links are part of a sentence, however they look.
 EMBEDDED = re.compile(r"`[^`]*`|https?://\S+")
@@ -119,6 +121,8 @@ def _line_kind(line: str, previous: BlockKind | None) -> BlockKind | None:
         return None
     if head[0] == ">":
         return BlockKind.QUOTE
+    if previous is not BlockKind.LOG and PLAIN_LINE.fullmatch(head):
+        return BlockKind.PROSE
     if head[0] == "#" and MARKED_HEADING.match(head):
         # In a pasted session, `#` is root's prompt or a comment.
         is_prompt = previous is BlockKind.LOG or (head[2].islower() and "/" in head)

@@ -4,7 +4,11 @@ import sys
 
 import pytest
 from django.core.management import CommandError, call_command
+from rich.console import Console
 
+from incidents.matching.answer import Answer, OtherError, Verdict
+from incidents.models import Incident
+from incidents.terminal import answer_for_terminal
 from tests.support.tickets import add, ticket
 
 pytestmark = pytest.mark.django_db
@@ -40,6 +44,25 @@ def test_a_tickets_text_cannot_drive_the_terminal(known):
     printed = run(LOG)
     assert "HPC-1 Jobs [bold]fail" in printed
     assert "\x1b" not in printed
+
+
+def test_the_runbook_other_errors_and_a_clean_log_are_shown(known):
+    incident = Incident.objects.get()
+    errors = (OtherError("disk sdb is gone", incident),)
+    console = Console(width=200, record=True, file=io.StringIO())
+    console.print(answer_for_terminal(Answer(Verdict.NEW, [], runbook=incident, other_errors=errors)))
+    console.print(answer_for_terminal(Answer(Verdict.NEW, [], no_error_found=True)))
+    printed = " ".join(console.export_text().split())
+
+    assert "Runbook HPC-1" in printed
+    assert "Also wrong disk sdb is gone see HPC-1" in printed
+    assert printed.endswith("NEW No error was found in this log.")
+
+
+def test_binary_input_is_refused(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(bytes(range(256)))))
+    with pytest.raises(CommandError, match="cannot be read as text"):
+        run()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -6,7 +6,7 @@ import pytest
 from incidents.analysis.findings.features import FEATURE_NAMES
 from incidents.analysis.findings.scorer import WEIGHTS_FILE, Label, Scorer
 from tests.support.tickets import ticket
-from training.findings.optimise import SHARES, Objective, fit_scorer, general_words, to_example
+from training.findings.optimise import SHARES, Objective, fit_scorer, general_words, save, to_example
 from training.findings.threads import Thread, checksum, find_phrases
 
 
@@ -19,7 +19,7 @@ def example(number, tracker=None):
 
 
 def test_a_fit_learns_the_labels_and_survives_being_saved(tmp_path):
-    fit_scorer([example(number) for number in range(30)]).save(tmp_path / "weights.json")
+    save(fit_scorer([example(number) for number in range(30)]), tmp_path / "weights.json")
     unseen = example(31)
 
     scores = Scorer.load(tmp_path / "weights.json").scores(unseen.features)

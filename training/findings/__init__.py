@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from incidents.analysis.findings.scorer import WEIGHTS_FILE, shipped_scorer
-from training.findings.optimise import fit_scorer, to_example
+from training.findings.optimise import fit_scorer, save, to_example
 from training.findings.threads import labelled_threads
 from training.findings.validate import report
 
@@ -12,5 +12,5 @@ def fit(cases: Path) -> None:
     """Print the held-out figures, then fit on everything and replace the shipped weights."""
     examples = [example for thread in labelled_threads(cases) if (example := to_example(thread))]
     print(report(examples))
-    fit_scorer(examples).save(WEIGHTS_FILE)
+    save(fit_scorer(examples), WEIGHTS_FILE)
     shipped_scorer.cache_clear()

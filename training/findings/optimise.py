@@ -1,9 +1,11 @@
 """Find the weights under which the labelled sentences are the likeliest."""
 
+import json
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,6 +86,20 @@ def fit_scorer(examples: list[Example]) -> Scorer:
     start = np.zeros(objective.spreads.size * len(SHARES))
     best = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
     return objective.scorer(best.x)
+
+
+def save(scorer: Scorer, path: Path) -> None:
+    """One row to a line, so that a refit can be reviewed."""
+    tables = {
+        "bias": {"all": scorer.bias},
+        "features": dict(zip(FEATURE_NAMES, scorer.features, strict=True)),
+        "words": dict(zip(scorer.vocabulary.phrases, scorer.words, strict=True)),
+    }
+    parts = []
+    for name, rows in tables.items():
+        lines = (f"{json.dumps(key)}: {row.astype(float).round(2).tolist()}" for key, row in rows.items())
+        parts.append(f'"{name}": {{\n' + ",\n".join(lines) + "\n}")
+    path.write_text("{\n" + ",\n".join(parts) + "\n}\n", encoding="utf-8")
 
 
 class Objective:

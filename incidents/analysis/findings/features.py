@@ -21,6 +21,7 @@ from incidents.documents import Document, EntryKind, Status
 Matrix = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
+Columns = list[ArrayLike]
 
 # Identifiers, paths and inline code keep their inner punctuation, so they never pass for plain words.
 PUNCTUATION = bytes.maketrans(b',;:!?()[]"*\n\t', b" " * 13)
@@ -100,7 +101,6 @@ FEATURE_NAMES = (
 COLUMNS = {name: number for number, name in enumerate(FEATURE_NAMES)}
 
 IDENTIFIER = re.compile(r"[A-Z_#(=.](?<=[a-z].)[A-Za-z]")
-
 # "Raised the limit", "we have raised it"
 DEED = re.compile(r"^\W*[A-Za-z]+ed |\b(?:[Ii]|[Ww]e)(?: have|'ve)?(?: also| just)? [a-z]+ed ")
 
@@ -147,7 +147,7 @@ def describe(document: Document, sentences: list[Sentence]) -> Features:
     earlier[:] = np.maximum.accumulate(says)[firsts - 1] * (firsts > 0)[:, None]
 
     measures = _part(matrix, MEASURES)
-    columns = [*_wording(document, words, codes, rows, entries), *_places(document, matrix, entries)]
+    columns = [*_wording(document.title, words, codes, rows, entries), *_places(document, matrix, entries)]
     for number, column in zip(range(len(MEASURES)), columns, strict=True):
         measures[:, number] = column
     # "We should" is what was done if the ticket ended as fixed, and only a wish if it did not.
@@ -171,15 +171,13 @@ def _marks(document: Document, sentence: Sentence, text: str) -> tuple[bool, ...
     )
 
 
-def _wording(
-    document: Document, words: list[bytes], codes: Numbers, rows: Numbers, entries: Numbers
-) -> list[ArrayLike]:
+def _wording(title: str, words: list[bytes], codes: Numbers, rows: Numbers, entries: Numbers) -> Columns:
     """MEASURES up to "new_words". A cause brings new words into a thread, and the remedy takes them up."""
     count = len(entries)
     length = np.bincount(rows) - 1
     is_plain = np.fromiter(map(bytes.isalpha, words), np.bool_, len(words))
     is_topic = np.fromiter(map(len, words), np.int64, len(words)) > 4
-    in_title = np.fromiter(map(set(split_words([document.title])).__contains__, words), np.bool_, len(words))
+    in_title = np.fromiter(map(set(split_words([title])).__contains__, words), np.bool_, len(words))
     _, first_uses, topics = np.unique(codes[0, is_topic], return_index=True, return_inverse=True)
     last_entries = np.zeros(len(first_uses), np.int64)
     last_entries[topics] = entries[rows[is_topic]]
@@ -194,12 +192,10 @@ def _wording(
     ]
 
 
-def _places(document: Document, matrix: Matrix, entries: Numbers) -> list[ArrayLike]:
+def _places(document: Document, matrix: Matrix, entries: Numbers) -> Columns:
     """MEASURES from "place" on."""
-    merged, log, reporter, description, patch = (
-        matrix[:, COLUMNS[name]]
-        for name in ("form:merged", "form:log", "reporter", "description", "says:patch")
-    )
+    names = ("form:merged", "form:commit", "form:log", "reporter", "description", "says:patch")
+    merged, commit, log, reporter, description, patch = (matrix[:, COLUMNS[name]] for name in names)
     each = np.arange(len(entries))
     depth = each - entries.searchsorted(entries)
     following = entries.searchsorted(entries, "right")  # the first sentence of the next entry
@@ -207,19 +203,11 @@ def _places(document: Document, matrix: Matrix, entries: Numbers) -> list[ArrayL
     # A merged change counts as a fix, even if nobody closed the ticket.
     is_merged = merged.any() or any(change.merged for change in document.changes)
     is_fixed = document.status is Status.FIXED or (document.status is Status.OPEN and is_merged)
-    in_review = patch.sum() > 1 or matrix[:, COLUMNS["form:commit"]].any()
+    in_review = patch.sum() > 1 or commit.any()
     # A ticket that was fixed without a review of code runs from report to diagnosis to remedy to thanks.
     by_hand = is_fixed and not in_review
-    story: list[ArrayLike] = [0] * 5
-    if by_hand:
-        sizes = np.bincount(entries, 1 - log - description).clip(0)
-        story = [
-            description,
-            place,
-            4 * place * (1 - place),
-            place == 1,
-            (sizes / max(sizes.max(), 1))[entries],
-        ]
+    sizes = np.bincount(entries, 1 - log - description).clip(0)
+    story = [description, place, 4 * place * (1 - place), place == 1, (sizes / max(sizes.max(), 1))[entries]]
     return [
         place,
         np.log1p(depth) / 2,
@@ -232,5 +220,5 @@ def _places(document: Document, matrix: Matrix, entries: Numbers) -> list[ArrayL
         FAILURE.search(document.title) is not None,
         in_review,
         by_hand,
-        *story,
+        *(story if by_hand else [0] * len(story)),
     ]

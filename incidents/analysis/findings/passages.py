@@ -15,7 +15,7 @@ LONGEST_COMMAND = 300
 SHORTEST_REPEAT = 24  # characters; anything shorter may be said twice by chance
 STEPS = (Form.ITEM, Form.TICKED)
 PLACEHOLDER = re.compile(
-    r"(?:```\w*\n)?\W*(?:todo\W*(?:$|\w+ needed)|tbd|fixme|to be (?:written|done)|(?:n/?a|none|unknown)\W*$)"
+    r"(?:```\w*\n)?\W*(?:todo|tbd|fixme|to be (?:written|done)|(?:n/?a|none|unknown)\W*$)"
     r"|<[^>]+>$",
     re.IGNORECASE,
 )
@@ -48,10 +48,8 @@ class Passages:
             first -= 1
         while self._fits(first, row + 1) and not barred[row + 1]:
             row += 1
-            continues = row == last + 1 and self.sentences[row].paragraph == self.sentences[last].paragraph
-            if weights[row] >= weights[leader] * LEAST_SHARE_AFTER or (
-                continues and not self.is_chatter[row]
-            ):
+            continues = row == last + 1 and self._continues(row)
+            if continues or weights[row] >= weights[leader] * LEAST_SHARE_AFTER:
                 last = row
         while self._fits(first, last + 1) and self._is_introduced(last + 1):
             last += 1
@@ -84,17 +82,18 @@ class Passages:
         start, end = self.sentences[first], self.sentences[last]
         return start.adjoins(end) and end.end - start.start <= LONGEST_QUOTE
 
+    def _continues(self, row: int) -> bool:
+        return self.sentences[row].paragraph == self.sentences[row - 1].paragraph and not self.is_chatter[row]
+
     def _is_introduced(self, row: int) -> bool:
         sentence, previous = self.sentences[row], self.sentences[row - 1]
         is_command = sentence.form is Form.LOG and len(sentence.text) <= LONGEST_COMMAND
         is_next_step = sentence.form in STEPS and sentence.text[0].isdigit() and sentence.text[0] != "1"
-        is_next_item = sentence.form in STEPS and previous.form in STEPS and self._in_introduced_list(row)
-        return is_command or is_next_step or is_next_item or previous.text[-1] == ":"
-
-    def _in_introduced_list(self, row: int) -> bool:
-        while row and self.sentences[row].form in STEPS:
-            row -= 1
-        return self.sentences[row].text[-1] == ":"
+        # An item belongs to the sentence before its list.
+        opening = row - 1
+        while opening and sentence.form in STEPS and self.sentences[opening].form in STEPS:
+            opening -= 1
+        return is_command or is_next_step or ":" in (previous.text[-1], self.sentences[opening].text[-1])
 
     def _needs_previous(self, row: int) -> bool:
         previous = self.sentences[row - 1]
@@ -120,7 +119,9 @@ def is_quotable(sentence: Sentence) -> bool:
     text = sentence.text
     if sentence.form is Form.LOG and len(text) > LONGEST_QUOTE:
         return False
-    return text.count("```") % 2 == 0 and not PLACEHOLDER.match(text[:LONGEST_QUOTE])
+    # In a discussion, "TODO: raise the limit" is a proposal. Under a heading, it stands for what is unwritten.
+    is_remark = sentence.role is None and sentence.form is not Form.LOG and text.count(" ") > 2
+    return text.count("```") % 2 == 0 and (is_remark or not PLACEHOLDER.match(text[:LONGEST_QUOTE]))
 
 
 def _cut(text: str, start: int, end: int) -> int:

@@ -23,11 +23,13 @@ from incidents.analysis.findings.passages import Passages
 from incidents.analysis.findings.runbooks import runbook_chances
 from incidents.analysis.findings.scorer import COMPETING, NEVER, Label, Scorer, chances, shipped_scorer
 from incidents.analysis.findings.sentences import Sentence, read_sentences
-from incidents.documents import Change, Document, Status, TicketType
+from incidents.documents import Document, Status, TicketType
 
 CAUSE, FIX, WORKAROUND = FindingKind.CAUSE, FindingKind.FIX, FindingKind.WORKAROUND
 LABELS = {CAUSE: Label.CAUSE, FIX: Label.FIX, WORKAROUND: Label.WORKAROUND}
 REMEDIES = slice(Label.FIX, Label.WORKAROUND + 1)
+EXPLANATIONS = ("says:because", "says:consequence", "says:omission")
+ACTIONS = ("deed", "identifier", "says:did", "says:does", "says:first_aid", "says:shipped", "says:now")
 
 # The model's chance from which a passage is stated, by how the ticket ended: without plain words such as
 # "caused by", and with them. On a tracker that the model has not seen, these two tell as much as it does.
@@ -73,23 +75,14 @@ def find_quotes(
         if quote.kind is FIX and quote.state is FindingState.CONFIRMED:
             quotes[place] = replace(quote, changes=changes)
             return quotes
-    # On a ticket that is not fixed, a version that somebody mentions may be that of another fix.
-    if document.status is Status.FIXED or any(change.title for change in changes):
-        return [_undescribed_fix(changes), *quotes]
-    return quotes
-
-
-def _undescribed_fix(changes: tuple[Change, ...]) -> Quote:
-    """A merged change's title is its own message. Without one, only the changes are shown."""
+    # A merged change's title is its own message. On an open ticket, a bare version may be another fix's.
     title = next((change.title for change in changes if change.title), "")
-    return Quote(
-        kind=FIX,
-        state=FindingState.CONFIRMED if title else FindingState.SHIPPED,
-        span=Span("", 0, 0),
-        text=(title or ", ".join(change.name for change in changes))[:LONGEST_QUOTE],
-        confidence=CERTAIN,
-        changes=changes,
-    )
+    if not title and document.status is not Status.FIXED:
+        return quotes
+    state = FindingState.CONFIRMED if title else FindingState.SHIPPED
+    text = (title or ", ".join(change.name for change in changes))[:LONGEST_QUOTE]
+    fix = Quote(kind=FIX, state=state, span=Span("", 0, 0), text=text, confidence=CERTAIN, changes=changes)
+    return [fix, *quotes]
 
 
 class Selection:
@@ -102,9 +95,8 @@ class Selection:
         self.passages = Passages(sentences, features)
         self.is_runbook = document.type is TicketType.RUNBOOK
         self.is_fixed = bool(has("fixed")[0])
-        self.least_chances = LEAST_CHANCES[
-            "by_hand" if has("by_hand")[0] else "fixed" if self.is_fixed else "unfixed"
-        ]
+        ending = "by_hand" if has("by_hand")[0] else "fixed" if self.is_fixed else "unfixed"
+        self.least_chances = LEAST_CHANCES[ending]
         self.is_statement = ~has("form:log", "question") & self.passages.free
         self.is_offer = has("form:uploaded", "form:unticked") | (has("under:plan") & ~has("form:ticked"))
         self.is_hedged = has("says:proposal", "says:future", "says:guess")
@@ -135,7 +127,8 @@ class Selection:
             fix = fix or self._merged_message()
         fix = fix or self._remedy(FIX) or self._merged_message()
         workaround = workaround or self._remedy(WORKAROUND, beside_a_fix=fix is not None)
-        return [*filter(None, (cause, workaround, fix)), *dead_ends, *self._key_passages()]
+        passages = [] if self.is_runbook else self._key_passages()
+        return [*filter(None, (cause, workaround, fix)), *dead_ends, *passages]
 
     def _weigh_plain_words(self, scores: Matrix) -> None:
         has = self.has
@@ -197,9 +190,7 @@ class Selection:
         has = self.has
         in_plain_words = has("says:states_cause") | self.is_runbook
         # A report that explains nothing only describes the symptom.
-        explains = ~has("description") | has(
-            "under:summary", "says:because", "says:consequence", "says:omission"
-        )
+        explains = ~has("description") | has("under:summary", *EXPLANATIONS)
         explains &= not has("says:unknown")[-3:].any()  # the thread ends with "no idea why"
         for leaders in (in_plain_words, explains):
             run, chance = self._best(CAUSE, leaders)
@@ -214,22 +205,16 @@ class Selection:
         if self.is_runbook:
             return self._stated(kind, run, 1) if (run := self._best(kind, self.is_statement)[0]) else None
         in_review = has("in_review")[0]
-        in_plain_words = (
-            has("says:states_fix", "says:states_workaround", "form:action_log") & ~self.is_hedged
-            | self.is_confirmed
-        )
+        in_plain_words = has("says:states_fix", "says:states_workaround", "form:action_log") & ~self.is_hedged
+        in_plain_words |= self.is_confirmed
         anything_else = np.zeros_like(in_plain_words)
         if self.is_fixed and in_review:
             in_plain_words |= has("says:patch_does") & ~has("says:testing")
         elif self.is_fixed:
             # A report's steps to reproduce the fault are deeds too.
-            anything_else = ~has("description") | has("under:summary", "under:timeline")
-            anything_else &= has(
-                "deed", "identifier", "says:did", "says:does", "says:first_aid", "says:shipped", "says:now"
-            )
-            in_plain_words |= anything_else & (
-                self.is_deed | has("says:shipped", "says:now") & ~self.is_hedged
-            )
+            anything_else = has(*ACTIONS) & (~has("description") | has("under:summary", "under:timeline"))
+            is_done = self.is_deed | (has("says:shipped", "says:now") & ~self.is_hedged)
+            in_plain_words |= anything_else & is_done
         for leaders in (in_plain_words, anything_else):
             run, chance = self._best(kind, leaders)
             least = self.least_chances[bool(in_plain_words[run].any())] if run else 1
@@ -264,13 +249,10 @@ class Selection:
         for row in self.is_ruled_out.nonzero()[0].tolist()[:MOST_RULED_OUT]:
             if self.passages.free[row]:
                 is_remedy = self.has("deed")[row] and not self.has("says:states_cause", "says:belief")[row]
-                yield self._quote(
-                    FIX if is_remedy else CAUSE, FindingState.RULED_OUT, range(row, row + 1), CERTAIN
-                )
+                kind = FIX if is_remedy else CAUSE
+                yield self._quote(kind, FindingState.RULED_OUT, range(row, row + 1), CERTAIN)
 
     def _key_passages(self) -> list[Quote]:
-        if self.is_runbook:
-            return []
         proposals = np.maximum(self.chances[:, Label.PROPOSED], (self.is_offer & self.is_statement) / 2)
         is_proposal = self.is_offer | (self.is_hedged & (proposals > LEAST_PROPOSED_CHANCE))
         parts = self.chances[:, : len(COMPETING)].copy()

@@ -57,19 +57,6 @@ class Scorer:
             words=np.array(list(tables["words"].values()), np.float32).reshape(-1, len(Label)),
         )
 
-    def save(self, path: Path) -> None:
-        """One row to a line, so that a refit can be reviewed."""
-        tables = {
-            "bias": {"all": self.bias},
-            "features": dict(zip(FEATURE_NAMES, self.features, strict=True)),
-            "words": dict(zip(self.vocabulary.phrases, self.words, strict=True)),
-        }
-        parts = []
-        for name, rows in tables.items():
-            lines = (f"{json.dumps(key)}: {row.astype(float).round(2).tolist()}" for key, row in rows.items())
-            parts.append(f'"{name}": {{\n' + ",\n".join(lines) + "\n}")
-        path.write_text("{\n" + ",\n".join(parts) + "\n}\n", encoding="utf-8")
-
 
 def chances(scores: Matrix) -> Matrix:
     """Log-odds as probabilities. What a competing label's column lacks of 1 is the chance of "none"."""

@@ -188,8 +188,9 @@ def test_a_runbook_prescribes_its_mitigation_and_its_checks_are_no_cause():
     assert found(document) == {"workaround": mitigation}
 
 
-def test_a_placeholder_in_a_runbook_is_no_remedy():
-    assert found(runbook(("Meaning", "The pool is nearly empty."), ("Mitigation", "TODO"))) == {}
+@pytest.mark.parametrize("placeholder", ["TODO", "TODO: write down the steps for this."])
+def test_a_placeholder_in_a_runbook_is_no_remedy(placeholder):
+    assert found(runbook(("Meaning", "The pool is nearly empty."), ("Mitigation", placeholder))) == {}
 
 
 def test_a_step_whose_command_is_a_placeholder_is_left_out():
