@@ -159,7 +159,8 @@ def _with_pasted_logs(text: str, earlier: str) -> str:
     def unmarked(quotation: re.Match[str]) -> str:
         marked = quotation[0]
         bare = _MARKERS.sub(lambda markers: " " * len(markers[0]), marked)
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for kind, start, end in split_blocks(bare):
             longest = max(bare[start:end].split("\n"), key=len)
             if kind is BlockKind.LOG and "".join(longest.replace(">", "").split()) not in said:

@@ -1,6 +1,5 @@
 """Describe each sentence in numbers: its wording, its place in the thread and what is said around it."""
 
-import math
 import re
 import zlib
 from collections.abc import Iterable, Sequence
@@ -85,8 +84,7 @@ ROLES = {role: len(FORMS) + number for number, role in enumerate([*Role, None])}
 MARKS = ("question", "introduces", "identifier", "deed", "description", "reporter")
 MEASURES = (
     "length", "tiny", "plain_share", "title_overlap", "echoed_later", "new_words",
-    "place", "depth_in_entry", "closes_entry", "after_log", "reporter_answers",
-    "thread_length", "fixed", "closed_unfixed", "title_names_a_failure", "in_review",
+    "place", "depth_in_entry", "fixed", "closed_unfixed", "title_names_a_failure", "in_review",
     "by_hand", "story:report", "story:place", "story:middle", "story:last", "story:longest",
 )  # fmt: skip
 CONTEXTS = ("says", "opens", "previous", "earlier", "unfixed", "by_hand")
@@ -101,8 +99,8 @@ FEATURE_NAMES = (
 COLUMNS = {name: number for number, name in enumerate(FEATURE_NAMES)}
 
 IDENTIFIER = re.compile(r"[A-Z_#(=.](?<=[a-z].)[A-Za-z]")
-# "Raised the limit", "we have raised it"
-DEED = re.compile(r"^\W*[A-Za-z]+ed |\b(?:[Ii]|[Ww]e)(?: have|'ve)?(?: also| just)? [a-z]+ed ")
+# "Raised the limit", "we have raised it", "the hook now reloads it"
+DEED = re.compile(r"^\W*[A-Za-z]+ed |\b(?:[Ii]|[Ww]e)(?: have|'ve)?(?: also| just)? [a-z]+ed |\bnow [a-z]+s ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +163,7 @@ def _marks(document: Document, sentence: Sentence, text: str) -> tuple[bool, ...
         text.endswith(("?", "?)")),
         text.endswith(":"),
         IDENTIFIER.search(text) is not None,
-        "ed " in text and DEED.search(text) is not None,
+        ("ed " in text or "now " in text) and DEED.search(text) is not None,
         sentence.entry.kind is not EntryKind.COMMENT,
         (sentence.entry.author or None) == document.reporter,
     )
@@ -194,11 +192,9 @@ def _wording(title: str, words: list[bytes], codes: Numbers, rows: Numbers, entr
 
 def _places(document: Document, matrix: Matrix, entries: Numbers) -> Columns:
     """MEASURES from "place" on."""
-    names = ("form:merged", "form:commit", "form:log", "reporter", "description", "says:patch")
-    merged, commit, log, reporter, description, patch = (matrix[:, COLUMNS[name]] for name in names)
-    each = np.arange(len(entries))
-    depth = each - entries.searchsorted(entries)
-    following = entries.searchsorted(entries, "right")  # the first sentence of the next entry
+    names = ("form:merged", "form:commit", "form:log", "description", "says:patch")
+    merged, commit, log, description, patch = (matrix[:, COLUMNS[name]] for name in names)
+    depth = np.log1p(np.arange(len(entries)) - entries.searchsorted(entries)) / 2
     place = entries / max(entries[-1], 1)
     # A merged change counts as a fix, even if nobody closed the ticket.
     is_merged = merged.any() or any(change.merged for change in document.changes)
@@ -208,17 +204,5 @@ def _places(document: Document, matrix: Matrix, entries: Numbers) -> Columns:
     by_hand = is_fixed and not in_review
     sizes = np.bincount(entries, 1 - log - description).clip(0)
     story = [description, place, 4 * place * (1 - place), place == 1, (sizes / max(sizes.max(), 1))[entries]]
-    return [
-        place,
-        np.log1p(depth) / 2,
-        following == each + 1,
-        log[each - 1] * (depth > 0),
-        np.append(reporter, 0)[following],
-        math.log(len(entries)) / 3,
-        is_fixed,
-        document.status is Status.WONTFIX,
-        FAILURE.search(document.title) is not None,
-        in_review,
-        by_hand,
-        *(story if by_hand else [0] * len(story)),
-    ]
+    outcome = [is_fixed, document.status is Status.WONTFIX, FAILURE.search(document.title) is not None]
+    return [place, depth, *outcome, in_review, by_hand, *(story if by_hand else [0] * len(story))]

@@ -1,8 +1,10 @@
 """Grow a telling sentence into a passage that makes sense alone."""
 
 import re
+from itertools import pairwise
 
 from incidents.analysis.findings.features import Features
+from incidents.analysis.findings.headings import Role
 from incidents.analysis.findings.model import LONGEST_QUOTE, Span
 from incidents.analysis.findings.sentences import Form, Sentence
 from incidents.documents import DocumentEntry
@@ -28,6 +30,7 @@ class Passages:
         self.sentences = sentences
         self.leans_back: list[bool] = features.has("says:leans_back").tolist()
         self.is_chatter: list[bool] = features.has("question", "says:courtesy").tolist()
+        self.continues = [False] + [a.paragraph == b.paragraph for a, b in pairwise(sentences)]
         self.free = [is_quotable(sentence) for sentence in sentences]
         self._spellings = ["".join(sentence.text[:LONGEST_QUOTE].split()) for sentence in sentences]
         self._repeats: dict[str, list[int]] = {}
@@ -48,7 +51,7 @@ class Passages:
             first -= 1
         while self._fits(first, row + 1) and not barred[row + 1]:
             row += 1
-            continues = row == last + 1 and self._continues(row)
+            continues = row == last + 1 and self.continues[row] and not self.is_chatter[row]
             if continues or weights[row] >= weights[leader] * LEAST_SHARE_AFTER:
                 last = row
         while self._fits(first, last + 1) and self._is_introduced(last + 1):
@@ -81,9 +84,6 @@ class Passages:
             return False
         start, end = self.sentences[first], self.sentences[last]
         return start.adjoins(end) and end.end - start.start <= LONGEST_QUOTE
-
-    def _continues(self, row: int) -> bool:
-        return self.sentences[row].paragraph == self.sentences[row - 1].paragraph and not self.is_chatter[row]
 
     def _is_introduced(self, row: int) -> bool:
         sentence, previous = self.sentences[row], self.sentences[row - 1]
@@ -119,8 +119,8 @@ def is_quotable(sentence: Sentence) -> bool:
     text = sentence.text
     if sentence.form is Form.LOG and len(text) > LONGEST_QUOTE:
         return False
-    # In a discussion, "TODO: raise the limit" is a proposal. Under a heading, it stands for what is unwritten.
-    is_remark = sentence.role is None and sentence.form is not Form.LOG and text.count(" ") > 2
+    # "TODO: raise the limit" is a proposal, except under a heading for which nothing was written yet.
+    is_remark = sentence.role in (None, Role.PLAN) and sentence.form is not Form.LOG and text.count(" ") > 2
     return text.count("```") % 2 == 0 and (is_remark or not PLACEHOLDER.match(text[:LONGEST_QUOTE]))
 
 

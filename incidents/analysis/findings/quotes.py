@@ -29,11 +29,11 @@ CAUSE, FIX, WORKAROUND = FindingKind.CAUSE, FindingKind.FIX, FindingKind.WORKARO
 LABELS = {CAUSE: Label.CAUSE, FIX: Label.FIX, WORKAROUND: Label.WORKAROUND}
 REMEDIES = slice(Label.FIX, Label.WORKAROUND + 1)
 EXPLANATIONS = ("says:because", "says:consequence", "says:omission")
-ACTIONS = ("deed", "identifier", "says:did", "says:does", "says:first_aid", "says:shipped", "says:now")
+ACTIONS = ("deed", "identifier", "says:did", "says:does", "says:first_aid", "says:shipped")
 
 # The model's chance from which a passage is stated, by how the ticket ended: without plain words such as
 # "caused by", and with them. On a tracker that the model has not seen, these two tell as much as it does.
-LEAST_CHANCES = {"unfixed": (0.7, 0.35), "fixed": (0.5, 0.25), "by_hand": (0.4, 0.25)}
+LEAST_CHANCES = {"unfixed": (0.7, 0.35), "fixed": (0.45, 0.25), "by_hand": (0.4, 0.25)}
 # Where patches are reviewed, most of what sounds like a fix is about the patch. Beside a fix, most of what
 # sounds like a workaround is an earlier attempt.
 LEAST_DOUBTFUL_CHANCE = 0.6
@@ -100,7 +100,7 @@ class Selection:
         self.is_statement = ~has("form:log", "question") & self.passages.free
         self.is_offer = has("form:uploaded", "form:unticked") | (has("under:plan") & ~has("form:ticked"))
         self.is_hedged = has("says:proposal", "says:future", "says:guess")
-        self.is_deed = has("deed") & has("says:did", "says:first_aid") & ~self.is_hedged
+        self.is_deed = has("deed") & has("says:did", "says:first_aid", "says:now") & ~self.is_hedged
         self.is_ruled_out = np.zeros(len(sentences), np.bool_)
         self.is_confirmed = np.zeros(len(sentences), np.bool_)
         if self.is_runbook:
@@ -209,11 +209,11 @@ class Selection:
         in_plain_words |= self.is_confirmed
         anything_else = np.zeros_like(in_plain_words)
         if self.is_fixed and in_review:
-            in_plain_words |= has("says:patch_does") & ~has("says:testing")
+            in_plain_words |= has("says:patch_does") & ~has("says:testing", "says:review")
         elif self.is_fixed:
             # A report's steps to reproduce the fault are deeds too.
             anything_else = has(*ACTIONS) & (~has("description") | has("under:summary", "under:timeline"))
-            is_done = self.is_deed | (has("says:shipped", "says:now") & ~self.is_hedged)
+            is_done = self.is_deed | (has("says:shipped") & ~self.is_hedged)
             in_plain_words |= anything_else & is_done
         for leaders in (in_plain_words, anything_else):
             run, chance = self._best(kind, leaders)

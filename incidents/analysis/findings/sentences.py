@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from enum import StrEnum
 
-from incidents.analysis.blocks import Block, BlockKind, split_blocks
+from incidents.analysis.blocks import BlockKind, split_blocks
 from incidents.analysis.findings.changes import CHANGE_NOTICE, Commit, relayed_commit
 from incidents.analysis.findings.headings import Role, role_of
 from incidents.analysis.findings.model import Scope, Span
@@ -130,16 +130,10 @@ def _read_entry(entry: DocumentEntry, span: Span, role: Role | None) -> Iterator
                 yield Sentence(entry, first, last, words, _form(words), labelled, start, section)
 
 
-def _blocks(text: str, start: int, end: int) -> list[Block]:
-    blocks = split_blocks(text[start:end])
+def _blocks(text: str, start: int, end: int) -> list[tuple[BlockKind, int, int]]:
     half = MOST_CHARACTERS_AN_ENTRY // 2
-    if start or end - start > MOST_CHARACTERS_AN_ENTRY:
-        return [
-            Block(kind, start + first, start + last)
-            for kind, first, last in blocks
-            if first < half or start + last > end - half
-        ]
-    return blocks
+    blocks = ((kind, start + first, start + last) for kind, first, last in split_blocks(text[start:end]))
+    return [block for block in blocks if block[1] < start + half or block[2] > end - half]
 
 
 def _bot_record(entry: DocumentEntry, start: int, end: int) -> Sentence | None:
