@@ -117,7 +117,7 @@ class Overlap:
     def detailed(self) -> Mask:
         """The contender has some detail for that signature's symptom."""
         distinct, places = np.unique(as_terms(map(detailed_term, self.asked.signatures)), return_inverse=True)
-        detailed: Mask = self.profiles.counts_of(distinct).any(axis=2)[:, places]
+        detailed: Mask = self.profiles.counts_of(distinct).sum(axis=2)[:, places] > 0
         return detailed
 
     @cached_property

@@ -137,9 +137,8 @@ def terms_of(query: Query, statistics: TermStatistics) -> QueryTerms:
         priority = _emphasis(rarities, parts) * np.where(frequencies, 1, 0.5)
         priority[positions(terms, of_signatures)[0]] += 10
         kept = np.sort(np.argsort(-priority, kind="stable")[:MAX_TERMS])
-        terms, counts, rarities, frequencies, parts = (
-            a[kept] for a in (terms, counts, rarities, frequencies, parts)
-        )
+        terms, counts, parts = terms[kept], counts[kept], parts[kept]
+        rarities, frequencies = rarities[kept], frequencies[kept]
     clauses = [
         clause for number in messages for clause in _CLAUSE_END.split(texts[number]) if " " in clause.strip()
     ]

@@ -96,7 +96,7 @@ def past_incidents(ranking: Ranking) -> Ranking | None:
     overlap = ranking.overlap
     if not overlap.asked.query.is_alert:
         return ranking
-    tells = (overlap.shared & overlap.graded(*TELLING)).any(axis=1)
+    tells = (overlap.shared & overlap.graded(*TELLING)).sum(axis=1) > 0
     places = [
         place
         for place, (row, contender) in enumerate(zip(ranking.rows, ranking.contenders, strict=True))
