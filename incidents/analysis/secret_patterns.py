@@ -8,9 +8,9 @@ from incidents.analysis.lines.cues import Cues
 
 Span = tuple[int, int]
 
-_PASSWORD = r"pass(?:word|wd|phrase)|[_.-]pass|[\w.-]pwd|(?-i:[Pp]wd)"
+_PASSWORD = r"pass(?:wor[dt]|wd|phrase)|[_.-]pass|[\w.-]pwd|(?-i:[Pp]wd)"
 _NAME = (
-    rf"(?i:{_PASSWORD}|secret|token|credentials?|client-key-data|tls\.key|\.docker(?:configjson|cfg)"
+    rf"(?i:{_PASSWORD}|secret|token|credentials?|client-key-data|\bpsk|tls\.key|\.docker(?:configjson|cfg)"
     r"|(?:api|access|secret|private|preshared|account|auth|license|routing|signing|encryption)[_.-]?key"
     r"(?:[_-]base)?)"
 )
@@ -47,27 +47,39 @@ _WEBHOOKS = (
     r"hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/webhooks/"
     r"|api\.telegram\.org/bot|\.office(?:365)?\.com/webhook(?:b2)?/"
 )
+# Settings and statements whose value follows without = or :.
+_DIRECTIVES = (
+    rf"\b(?:(?:ENV|ARG|configure set|mysqladmin .{{0,100}}) \w*{_NAME}|bindpw|rootpw|auth_pass|r[ow]community"
+    r"|insecure-password|AUTH|vault login|ConvertTo-SecureString) +"
+    r"""|stats auth \w+:|PASSWORD\(|auth=\(\\?["'][\w@.-]*\\?["'], *"""
+)
 # Programs, and the option that is followed by their password.
 _COMMANDS = {
     r"(?:mysql\w*|mariadb[\w-]*)": r"-p",
     r"(?:redis|valkey|keydb)-(?:cli|benchmark)": r"(?:-a|--pass) +",
-    r"(?:mongo(?:sh|dump|restore|export|import)?|cqlsh)": r"-p +",
+    r"(?:mongo(?:sh|dump|restore|export|import)?|cqlsh|beeline)": r"-p +",
     r"(?:docker|podman|buildah|skopeo|registry|oc|az|vault) login": r"-p[ =]*",
     r"(?:ipmitool|sqlcmd|mosquitto_[ps]ub)": r"-P *",
     r"(?:racadm|ipmi(?:power|console|-\w+))": r"-p +",
     r"ldap(?:search|add|modify|delete|whoami|passwd)": r"-w *",
     r"curl": r"""(?:-u *|-U +|--(?:proxy-)?user[ =]+)\\?["']?[\w.@\\-]*:""",
+    r"(?:keytool|jarsigner)": r"-(?:src|dest)?(?:store|key)pass +",
+    r"openssl": r"pass:",
+    r"snmp(?:walk|get|set|bulkwalk)": r"-[cAX] +",
+    r"rabbitmqctl": r"(?:add_user|change_password) +\S+ +",
+    r"htpasswd": r"-\w*b\w* +\S+ +\S+ +",
     r"smbclient": r"""-U *["']?[\w.@\\/-]+%""",
     r"(?:sqlplus|sqlldr|expdp|impdp|rman)": r"""(?:userid=)?["']?\w+/""",
 }
 
 _PLACEHOLDER = re.compile(
     r"\[redacted|(?:null|nil|none|true|false|yes|no|undefined|required|x+|\*+|\.+|\$[A-Z_]+|%s|0x0\)?)$"
+    r"|[|>]-?$"
     r"|\$[{(]|\{|<[\w -]*+(?:>|$)",
     re.IGNORECASE,
 )
 _CODE_OR_PATH = re.compile(
-    r"[A-Za-z_][\w.]*+[(\[<]|\[|https?://|\d{4}-\d\d-\d\dT|[a-z]++(?:\.[a-z]++){2,}$|~?\.{0,2}/[a-z._-]++(?:/|$)"
+    r"[A-Za-z_][\w.]*+[(\[<]|\[|https?://|\d{4}-\d\d-\d\dT|[a-z]++(?:\.[a-z]++){2,}(?:$|\.[A-Z])|~?\.{0,2}/[a-z._-]++(?:/|$)"
 )
 # `InvalidToken: attempt_7 not found` names a class of error, and what follows is its message.
 _ERROR_CLASS = re.compile(r"(?:Invalid|Expired|Bad|Unknown|Missing|[Uu]nexpected )$")
@@ -86,6 +98,7 @@ _LAST_KEY_LINE = re.compile(rf"(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{{4,}}+{_END_OF_
 # Headers and empty lines stand between BEGIN and the body.
 _MOST_LINES_WITHOUT_KEY = 4
 _LINE = re.compile(r"[^\n]++")
+_CELL = re.compile(r"\|++ *+(?P<secret>[^|\n]{0,200}?) *+(?=\|)")
 
 
 def _is_given(hit: re.Match[str]) -> bool:
@@ -119,7 +132,10 @@ class _Rule:
 
 def _command_rule(program: str, option: str) -> _Rule:
     rest_of_command = rf"(?:{_CONTINUATION}|(?! && | \| |; )[^\n]){{0,500}}?"
-    return _Rule(rf"\b{program} ", rf"\b{program} {rest_of_command}(?<=\s){option}{_ARGUMENT}", _is_literal)
+    # A command may take two secrets, so the search for the second starts at the first.
+    start = rf"\b{program} {rest_of_command}(?<=\s){option}"
+    again = rf"(?:{rest_of_command}(?<=\s){option}{_ARGUMENT.replace('secret', 'second')})?"
+    return _Rule(rf"\b{program} ", f"{start}{_ARGUMENT}{again}", _is_literal)
 
 
 _BY_SHAPE = (
@@ -184,11 +200,17 @@ _BY_NAME = (
         _looks_random,
     ),
     _Rule(
-        rf"(?i)(?:{_PASSWORD})(?: is)?: *\n",
-        rf"(?i:{_PASSWORD})(?: is)?: *+\n\s{{0,20}}+{_BARE}(?<!:){_END_OF_LINE}",
+        rf"(?i)(?:{_PASSWORD})(?: is)?: *(?:[|>]-?)?\n",
+        rf"(?i:{_PASSWORD})(?: is)?: *+(?:[|>]-?)?\n[\s>]{{0,20}}+{_BARE}(?<!:){_END_OF_LINE}",
         _looks_random,
     ),
     _Rule(rf"--[\w-]*{_NAME} ", rf"(?<![\w-])--[\w-]{{0,40}}{_NAME} +(?:{_QUOTE})?{_BARE}", _looks_random),
+    # As an item of a list of arguments, a subscript, a constant or an attribute.
+    _Rule(
+        rf"""{_NAME}(?:{_QUOTE}(?:,|\] *=| +value=)|\r?\n *- )""",
+        rf"""{_NAME}(?:{_QUOTE}(?:,|\] *+=| ++value=) *+{_QUOTE}|(?<=--password)\r?\n *+- ++["']?){_BARE}""",
+        _looks_random,
+    ),
     _Rule(
         rf"{_NAME}(?:>|</name>)",
         rf"(?:<[\w.-]{{0,40}}{_NAME}>|{_NAME}</name>(?:\s*+|{_NEXT_LINE})<value>)(?P<secret>[^<\s]{{1,4096}}+)</",
@@ -213,6 +235,14 @@ _IN_CONFIGURATION = (
         _is_literal,
     ),
     _Rule(r"(?i)requirepass|masterauth", rf"(?i:requirepass|masterauth) ++{_ARGUMENT}", _is_no_word),
+    _Rule(_DIRECTIVES, rf"(?:{_DIRECTIVES})(?:{_QUOTE})?{_BARE}", _looks_random),
+    _Rule(
+        r"echo .*(?:-stdin|chpasswd|sudo -S)",
+        r"""\becho (?:-n )?\\?["']?(?:\w++:)?(?P<secret>[^\s"'\\|]++)"""
+        r"""\\?["']? *+\|[^\n|]{0,200}(?:-stdin|chpasswd|sudo -S)""",
+        _is_literal,
+    ),
+    _Rule(r":5432:[\w*-]+:", rf":5432:[\w*-]++:[\w*-]++:{_BARE}{_END_OF_LINE}", _is_literal),  # .pgpass
     _Rule(r"sshpass ", rf"sshpass ++(?:-v ++)?-p *+{_ARGUMENT}", _is_literal),
     _Rule(
         r"(?s)machine .*login .*password ",
@@ -242,9 +272,29 @@ def find_secrets(text: str) -> Iterator[Span]:
     """In no order, and they may overlap."""
     if "PRIVATE KEY" in text:
         yield from _private_keys(text)
+    if "|" in text:
+        yield from _password_columns(text)
     for number in _CUES.found_in(text):
         rule = _RULES[number]
-        yield from (hit.span("secret") for hit in re.finditer(rule.pattern, text) if rule.applies(hit))
+        for hit in filter(rule.applies, re.finditer(rule.pattern, text)):
+            yield hit.span("secret")
+            if hit.groupdict().get("second"):
+                yield hit.span("second")
+
+
+def _password_columns(text: str) -> Iterator[Span]:
+    if "assw" not in text:
+        return
+    column = None
+    for line in _LINE.finditer(text):
+        cells = list(_CELL.finditer(text, *line.span()))
+        names = [cell["secret"].lower() for cell in cells]
+        if not cells and not line[0].startswith("+-"):
+            column = None
+        elif column is None:
+            column = next((n for n, name in enumerate(names) if n and name in ("password", "passwd")), None)
+        elif column < len(cells) and _looks_random(cells[column]):
+            yield cells[column].span("secret")
 
 
 def _private_keys(text: str) -> Iterator[Span]:
