@@ -73,7 +73,8 @@ class LogStore(Kind):
         until = min(start + TRAIL_TIME, datetime.now(UTC))
         self._collected = collected = Collected(self.place(subject), start - LEAD_TIME, until)
         lines = self._around(subject, start, until)
-        if subject.pod and _CRASHES.search(subject.labels.get("alertname", "")):
+        is_pods_own = {"pod", "workload"} & set(PLACE.findall(self.target.query))
+        if is_pods_own and _CRASHES.search(subject.labels.get("alertname", "")):
             # The pod may have crashed in the same way for days.
             lines[-CRASH_LINES:] = [replace(line, never_routine=True) for line in lines[-CRASH_LINES:]]
         if not lines:

@@ -97,6 +97,12 @@ def test_the_last_crash_of_a_pod_that_has_crashed_for_days_is_not_routine(loki):
     assert NEW in texts(read(loki, POD | {"alertname": "KubePodCrashLooping"}, '{pod="${pod}"}').new)
 
 
+def test_a_crash_loop_does_not_make_the_usual_errors_of_its_host_new(loki):
+    loki.repeat(USUAL, before(days=2), STARTED)
+
+    assert read(loki, POD | {"alertname": "KubePodCrashLooping", "node": "node-1"}).new == []
+
+
 def test_tenant_and_credentials_are_sent(loki, monkeypatch):
     monkeypatch.setenv("LOKI_TOKEN", "abc")
     read(loki, username="4711", secret="env:LOKI_TOKEN", options={"tenant": "a|b"})
