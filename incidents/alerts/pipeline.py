@@ -33,6 +33,8 @@ LEASE = Lease("leased_until", timedelta(seconds=20))
 # changes this recent, and `refresh_stale_answers` makes up for it.
 OVERLOOKED_WHEN_BEHIND = timedelta(seconds=30)
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
+# A first verdict goes before a second one with collected logs.
+_IN_TURN = (F("matched_at").asc(nulls_first=True), "pk")
 
 
 def claimable(lane: Lane) -> AlertQuerySet:
@@ -75,13 +77,13 @@ class Batch:
             return None
         token = secrets.token_hex(16)
         with transaction.atomic():
-            free = claimable(lane).select_for_update(skip_locked=True).order_by("pk")
+            free = claimable(lane).select_for_update(skip_locked=True).order_by(*_IN_TURN)
             ids = list(free.values_list("pk", flat=True)[: BATCH_SIZES[lane]])
             LEASE.take(Alert.objects.filter(pk__in=ids), claim=token)
         return cls(token, ids, is_full=len(ids) == BATCH_SIZES[lane]) if ids else None
 
     def work(self, seconds: float) -> None:
-        alerts = list(self.held.select_related("match").order_by("pk"))
+        alerts = list(self.held.select_related("match").order_by(*_IN_TURN))
         deadline = time.monotonic() + seconds
         for alert in alerts:
             try:

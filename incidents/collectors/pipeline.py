@@ -71,11 +71,11 @@ class _Plan:
         self.now = timezone.now()
         self.collectors = collectors
         self.alerts = sorted(alerts, key=lambda alert: alert.lane)
-        self.crowds = Counter(alert.likeness for alert in alerts)
+        self.backlog = Alert.objects.collecting().count()
         # Those just skipped count too, so that a flood of small webhooks stays one storm.
         lately = self.now - BUDGET_PERIOD
         skipped = Alert.objects.filter(last_seen__gt=lately, received__gt=lately, sample__isnull=False)
-        self.crowds.update(dict(skipped.values_list("likeness").annotate(Count("pk")).order_by()))
+        self.just_skipped = dict(skipped.values_list("likeness").annotate(Count("pk")).order_by())
         recent = Excerpt.objects.filter(collector__in=collectors, asked__gt=self.now - SAMPLE_TIME)
         self.spent: Counter[int] = Counter()
         self.samples: dict[str, set[int]] = defaultdict(set)
@@ -94,16 +94,17 @@ class _Plan:
 
     def _decide(self, alert: Alert) -> bool:
         samples = self.samples[alert.likeness]
-        in_storm = alert.lane == Lane.BULK or self.crowds[alert.likeness] > STORM_SIZE
+        is_bulk = alert.lane == Lane.BULK
+        in_storm = is_bulk or self.backlog + self.just_skipped.get(alert.likeness, 0) > STORM_SIZE
         is_sampled = len(samples) >= SAMPLES
         if not (in_storm and is_sampled):
             serving = collectors_for(alert, self.collectors)
-            share = 1 - RESERVE if in_storm or is_sampled else 1
+            share = 1 - RESERVE if is_bulk or is_sampled else 1
             affordable = [each for each in serving if self.spent[each.pk] < share * each.budget]
             if affordable or not serving:
                 self._ask(alert, affordable, [each for each in serving if each not in affordable])
                 return True
-            if not in_storm and self.now - alert.received < PATIENCE:
+            if not is_bulk and self.now - alert.received < PATIENCE:
                 return False
         self.skipped[max(samples, default=None)].append(alert.pk)
         return True

@@ -6,8 +6,8 @@ import time_machine
 from django.utils import timezone
 
 from incidents.alerts.episodes import receive
-from incidents.alerts.models import Alert, Collection
-from incidents.alerts.pipeline import match_pending
+from incidents.alerts.models import Alert, Collection, Lane
+from incidents.alerts.pipeline import Batch, match_pending
 from incidents.alerts.rematch import rematch
 from incidents.collectors import pipeline, tasks
 from incidents.collectors.excerpts import collect_now, mark_routine, record, unmark_routine
@@ -100,6 +100,24 @@ def test_a_storm_is_sampled_and_the_others_collect_when_opened(loki):
     collect_pending()
     opened.refresh_from_db()
     assert (opened.collected, opened.sample, opened.collecting) == (CPUSET_ERROR, None, False)
+
+
+def test_a_flood_of_small_webhooks_of_several_kinds_is_a_storm():
+    for alert in storm(12, shard="a") + storm(12, shard="b"):
+        receive("alertmanager", [alert])
+    collect_pending()
+
+    assert Excerpt.objects.count() == 2 * SAMPLES
+
+
+def test_a_first_verdict_goes_before_a_second_one(fault):
+    mark_routine(fire_and_collect(unexplained()), CPUSET_ERROR)
+    receive("alertmanager", [unexplained(instance="node-2")])
+    batch = Batch.claim(Lane.SINGLE)
+    batch.work(seconds=0)
+    batch.record()
+
+    assert Alert.objects.get(pending=True).subject.host == "node-1"
 
 
 def test_a_like_alert_joins_a_storm_only_while_it_lasts():
