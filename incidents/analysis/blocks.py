@@ -33,7 +33,7 @@ LOG_START = re.compile(
       at\ [\w$.<>/]+\ ?\( | \.\.\.\ \d+\ more | Caused\ by: | Traceback\ \( | File\ ".*",\ line
     | \[?\d{2,4}[-/]\d\d[-/]\d\d[T\ ]\d\d:\d\d:\d\d | \[\ *\d+\.\d+\] | [IWEF]\d{4}\ \d\d: | [\w.]+:\d+\]
     | \[?(?:[A-Z][a-z]{2}\ ){1,2}[\ \d]?\d\ \d\d:\d\d:\d\d | \d\d:\d\d:\d\d[.,\ ]
-    | \[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL|BUG)[\]:\ ]
+    | (?:[(\[]\S+\ )?\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL|BUG)[\]:\ ]
     | \[(?:[A-Z]{3,8}|exec|junit|javac|error|warn|info)\] | [\w./-]+\[\d+\]:\  | kernel:\  | </?[a-z!?]
     | Exception\ in\ thread | Tests\ run: | -\ (?:locked|waiting\ \w+|parking\ to)\ [<lw] | //\  | [-=]{8}
     | (?:Warning|Normal)\ +[A-Z]\w+[A-Z]

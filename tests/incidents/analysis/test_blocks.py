@@ -34,6 +34,7 @@ def test_each_kind_of_block_keeps_its_markers():
         "   Array Size : 5840999424 (5570.41 GiB)\n       State : clean",
         "enabled = true\nsigning_dir = /var/cache/app",
         "sdd 168.00 1.80 80596.80 4.40 19971.00",
+        "(app.api): TRACE: Traceback (most recent call last):",
         "named[702]: zone example.org/IN: expired",
     ],
 )
