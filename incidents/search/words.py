@@ -9,6 +9,8 @@ from string import ascii_lowercase
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Lower
+from django.db.models.lookups import Regex
 
 from incidents.analysis.profile import TermProfile
 from incidents.analysis.statistics import TermStatistics
@@ -142,13 +144,15 @@ def _piece_pattern(piece: str) -> str:
 
 
 def _shows(field: str, phrase: str) -> Q:
-    """The pattern is slow, so it sees only texts with the longest words. SQLite's LIKE folds only ASCII."""
-    as_typed = Q((f"{field}__icontains", phrase))
+    """The pattern is slow, so it sees only texts with the longest words. SQLite folds only ASCII."""
     if _ONE_NAME.fullmatch(phrase):
-        return as_typed
+        return Q((f"{field}__icontains", phrase))
     longest = sorted(re.findall(r"[A-Za-z0-9]+", phrase), key=len, reverse=True)[:3]
     has_words = Q(*((f"{field}__icontains", word) for word in longest))
-    return has_words & (as_typed | Q((f"{field}__iregex", phrase_pattern(phrase))))
+    if phrase.isascii():
+        # A pattern that ignores case cannot skip ahead to its first word, and takes several times as long.
+        return has_words & Q(Regex(Lower(field), phrase_pattern(phrase.lower())))
+    return has_words & Q((f"{field}__iregex", phrase_pattern(phrase)))
 
 
 def _phrase_requirements(phrase: str) -> Iterable[Requirement]:
