@@ -24,6 +24,7 @@ from ingest.sync.client import credentials
 # Before the clone URL in an origin, as the same repository may be connected for its issues too.
 PREFIX = "git+"
 DEADLINE_SECONDS = 300.0
+MAX_MEGABYTES = 1024  # of the files and git's packed copy of them together
 # No part may begin with a dash, which git or ssh would take for an option.
 SSH_URL = re.compile(
     r"(?:ssh://(?:\w[\w.-]*@)?(?P<host>\w[\w.-]*)(?::\d+)?/|\w[\w.-]*@(?P<short_host>\w[\w.-]*):/?)"
@@ -102,6 +103,7 @@ class Clone:
             branch = self._connection.branch or self._default_branch()
             self._git("fetch", "--quiet", "--depth=1", "--no-tags", "--", self._url, f"refs/heads/{branch}")
             self._git("reset", "--quiet", "--hard", "FETCH_HEAD")
+            self._check_size()
         except BaseException as error:
             # It may be half written or locked, and is only a cache.
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -136,8 +138,9 @@ class Clone:
                 while (left := deadline - time.monotonic()) > 0:
                     self._waiting()
                     with suppress(subprocess.TimeoutExpired):
-                        output, complaint = process.communicate(timeout=min(left, 5))
+                        output, complaint = process.communicate(timeout=min(left, 2))
                         break
+                    self._check_size()
                 else:
                     raise Unavailable(f"git did not finish within {DEADLINE_SECONDS:.0f} seconds.")
             finally:
@@ -146,6 +149,19 @@ class Clone:
         if process.returncode:
             raise self._explain(complaint)
         return output
+
+    def _check_size(self) -> None:
+        """Git has no limit of its own, and the database may be on the same disk."""
+        size = 0
+        for folder, _, names in os.walk(self._folder):
+            for name in names:
+                with suppress(FileNotFoundError):  # git renames its files as it works
+                    size += Path(folder, name).lstat().st_size
+        if size > MAX_MEGABYTES * 2**20:
+            raise SourceError(
+                f"A clone of this branch takes more than {MAX_MEGABYTES} MB. "
+                "Check it out yourself, and connect the folder with the documents."
+            )
 
     def _environment(self) -> dict[str, str]:
         """Settings go here and not into arguments, which every user of the machine can see."""

@@ -158,6 +158,24 @@ def test_a_server_that_hangs_is_given_up(repository, monkeypatch):
     assert "did not finish" in sync(repository.connect()).source.sync_error
 
 
+def test_a_clone_that_outgrows_the_limit_is_deleted_and_withdraws_nothing(repository, monkeypatch):
+    monkeypatch.setattr(git, "MAX_MEGABYTES", 1)
+    connection = sync(repository.connect())
+    (repository.folder / "disk.img").write_bytes(bytes(2**21))
+    repository.commit()
+
+    assert "more than 1 MB" in sync(connection).source.sync_error
+    assert not git.clone_folder(connection).exists()
+    assert len(titles()) == 3
+
+
+def test_a_download_is_stopped_at_the_limit(repository, monkeypatch):
+    monkeypatch.setattr(git, "MAX_MEGABYTES", 0)
+    repository.refusal = Response(trickle=True)
+
+    assert "more than 0 MB" in sync(repository.connect()).source.sync_error
+
+
 def test_the_connection_test_keeps_no_clone_and_removal_deletes_it(repository, settings):
     connection = repository.connect()
     assert try_connection(connection).summary == "It holds 3 documents."
