@@ -1,5 +1,6 @@
 """Deciding what a batch of documents changes, before any costly analysis."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -20,6 +21,9 @@ _FACTS = (
     "native_id title url resolution duplicate_of project tags fix_versions changes reporter assignee "
     "created updated resolved"
 ).split()
+# What a copied page does not show: fences, the marks of headings, quotes, lists and tables, and emphasis.
+_MARKUP = re.compile(r"^[ \t]*(?:```\S*$|\|[-|]+$|(?:(?:[#>*•-]+|\d+\.) +)+)|[`*|\s]", re.MULTILINE)
+_LINK_TARGET = re.compile(r" (?:\(https?://\S+\)|<https?://\S+>)")
 
 
 class Outcome(StrEnum):
@@ -140,8 +144,11 @@ def _outranks(copy: Document, stored: Document) -> bool:
 def _merge_entries(stored: Document, copy: Document, newer: bool) -> tuple[DocumentEntry, ...]:
     entries = {entry.native_id: entry for entry in stored.entries}
     known_texts = {_bare(entry.text) for entry in stored.entries}
+    known_in_any_form = known_texts | {_as_shown(entry.text) for entry in stored.entries}
     for entry in copy.entries:
-        if _bare(entry.text) not in known_texts and (newer or entry.native_id not in entries):
+        # One side at a time, as two comments may differ in nothing but where their links lead.
+        is_known = _bare(entry.text) in known_in_any_form or _as_shown(entry.text) in known_texts
+        if not is_known and (newer or entry.native_id not in entries):
             entries[entry.native_id] = entry
     merged = list(entries.values())
     if merged == list(stored.entries):
@@ -154,5 +161,10 @@ def _merge_entries(stored: Document, copy: Document, newer: bool) -> tuple[Docum
 
 
 def _bare(text: str) -> str:
-    """CSV has no comment ids, mail wraps lines anew, and a copied page loses the marks around code."""
-    return "".join(text.replace("`", "").split())
+    """CSV has no comment ids, mail wraps lines anew, and a copied page loses the markup."""
+    return _MARKUP.sub("", text)
+
+
+def _as_shown(text: str) -> str:
+    """A copied page has only the label of a link."""
+    return _bare(_LINK_TARGET.sub("", text))

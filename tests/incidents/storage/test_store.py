@@ -137,6 +137,33 @@ class TestPartialCopies:
         add(ticket("OPS-1", "Down", "Description.", "One `long` line."), self.mail("One long\nline."))
         assert texts() == ["Description.", "One `long` line."]
 
+    @pytest.mark.parametrize("order", [1, -1])
+    @pytest.mark.parametrize(
+        "copies",
+        [
+            ("See the runbook (https://wiki.example.org/disk).", "See the runbook."),
+            ("Log in F6 <https://phorge.example.org/F6>", "Log in F6"),
+            ("## Steps\n\n1. Stop it\n2. **Prune**\n\n> - why?", "Steps\nStop it\nPrune\n• why?"),
+            ("```sh\ndf -h\n```\n\n| host | use |\n|---|---|\n| db7 | 99% |", "df -h\nhost\tuse\ndb7\t99%"),
+        ],
+    )
+    def test_a_comment_from_a_page_and_from_mail_is_one(self, copies, order):
+        first, second = copies[::order]
+        add(ticket("OPS-1", "Down", "Description.", first), self.mail(second))
+        assert texts() == ["Description.", first]
+
+    @pytest.mark.parametrize(
+        ("first", "second"),
+        [
+            ("Fixed here (https://git.example.org/1)", "Fixed here (https://git.example.org/2)"),
+            ("Set retention.ms=-1", "Set retention.ms=1"),
+            ("-1", "1"),
+        ],
+    )
+    def test_comments_that_differ_in_a_link_or_a_sign_are_two(self, first, second):
+        add(ticket("OPS-1", "Down", "Description.", first), self.mail(second))
+        assert texts() == ["Description.", first, second]
+
     def test_an_older_whole_copy_fills_in_what_mail_lacked(self):
         add(
             self.mail("News."),
