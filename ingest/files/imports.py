@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from incidents.documents import Document
+from incidents.documents import Document, Tracker
+from incidents.models import Source
 from incidents.storage import Outcome, store
 from ingest.exports.refusals import Refusal, RefusalKind, describe_fault
 
@@ -24,7 +25,7 @@ def import_all(
     """`counts` is kept current, for progress and for a run that is interrupted."""
 
     def documents() -> Iterator[Document]:
-        for item in items:
+        for item in _with_warnings(items):
             if isinstance(item, Document):
                 yield item
             else:
@@ -36,6 +37,24 @@ def import_all(
 
     for outcome in store(documents(), workers=workers, upload_id=upload_id, on_error=failed):
         counts[REFUSED if outcome is Outcome.FAILED else outcome] += 1
+
+
+def _with_warnings(items: Iterable[Document | Refusal]) -> Iterator[Document | Refusal]:
+    """A copied page names no origin, so it takes the one that was given, perhaps for another file."""
+    trackers = dict(Source.objects.exclude(tracker=Tracker.OTHER).values_list("origin", "tracker"))
+    warned = set()
+    for item in items:
+        yield item
+        if isinstance(item, Refusal) or item.tracker == Tracker.OTHER or not item.origin.startswith("http"):
+            continue
+        usual = trackers.setdefault(item.origin, item.tracker)
+        if usual != item.tracker and item.origin not in warned:
+            warned.add(item.origin)
+            cause = (
+                f"it is from {item.tracker.title()}, but was filed under {item.origin}, "
+                f"which has tickets from {usual.title()}; check the tracker's address"
+            )
+            yield Refusal(item.cited_key, None, cause, RefusalKind.WARNING)
 
 
 def summary(counts: Mapping[str, int]) -> str:

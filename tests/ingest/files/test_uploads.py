@@ -148,6 +148,12 @@ def test_an_upload_that_brought_nothing_is_not_green(send, name, text, badge):
     assert (f">{badge}<" in page, "badge good" in page, "/remove" in page) == (True, False, False)
 
 
+def test_a_page_that_takes_the_address_of_another_kind_of_tracker_gets_a_warning(send):
+    page = "Bug 7 - Broker stops\nStatus: NEW\nProduct: Broker\nComponent: Storage\n"
+    assert "warning" not in send("a.csv", JIRA_CSV, origin="https://jira.example.org")
+    assert "it is from Bugzilla, but" in send("bug.txt", page, origin="https://jira.example.org")
+
+
 def test_a_files_own_origin_wins_over_the_address_in_the_form(send):
     assert "Imported with a warning" in send("a.xml", BUGZILLA_XML, origin="https://jira.example.org")
     assert Incident.objects.get().url == "https://bugs.example.org/show_bug.cgi?id=31"
