@@ -38,6 +38,8 @@ FIRST_ELEMENT = re.compile(
 )
 HTML_ROOTS = {"html", "head", "body", "meta", "script", "title", "form"}
 SIGN_IN = re.compile(r"password|log[ -]?[io]n|sign[ -]?[io]n|\bsso\b|saml", re.IGNORECASE)
+TOOLS_FILE = re.compile(r"\.|(?!Log)[A-Z][a-z]+file$")  # .env, Makefile, Jenkinsfile
+NOT_PROSE = ("#!", "<", "-----BEGIN ")
 # A line of YAML, INI or .env, a Dockerfile's instruction, or a comment in any of them.
 SETTING = re.compile(
     r"\s*(?:(?:- |export )?(?:[a-z][\w.-]*:(?: |$)|[\w.-]+ ?=)|#|---$|\[[\w. -]+\]$|(?:FROM|RUN|COPY|CMD) )"
@@ -118,7 +120,7 @@ def _is_meant_as_text(export: Export) -> bool:
     """Rules, settings and programs would become tickets that answer alerts."""
     if export.suffix in {".log", ".out"} or export.suffix[1:].isdecimal():
         return True
-    if export.suffix or export.relative.name.startswith(".") or export.head.startswith(("#!", "<")):
+    if export.suffix or TOOLS_FILE.match(export.relative.name) or export.head.startswith(NOT_PROSE):
         return False
     lines = [line for line in export.head.splitlines() if line.strip()]
     return sum(bool(SETTING.match(line)) for line in lines) < 0.8 * len(lines)

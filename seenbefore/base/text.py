@@ -20,7 +20,7 @@ def detect_encoding(head: bytes) -> str:
     """`head` must not end inside a character."""
     matches = from_bytes(head, cp_isolation=DETECTED, preemptive_behaviour=False)
     if not matches:
-        raise NotText("the text is neither Unicode nor Windows-1252")
+        raise NotText("the text has a broken byte, or is neither Unicode nor Windows-1252")
     # They are ranked by likeness to prose, by which a log in UTF-8 may lose to its own mojibake.
     return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 

@@ -110,6 +110,8 @@ LAUGHS = '<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;
         ("rules.yml", "groups:\n- name: broker\n  rules:\n  - alert: QueueStalled\n", "not a ticket export"),
         ("rules", "groups:\n- name: broker\n  rules:\n  - alert: QueueStalled\n", "not a ticket export"),
         (".env", "BROKER_URL=amqp://broker\n", "not a ticket export"),
+        ("Makefile", "all:\n\tgo build ./...\n", "not a ticket export"),
+        ("ca", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n", "not a ticket export"),
         ("prune.py", "print('pruned')\n", "not a ticket export"),
         ("graph.svg", '<svg xmlns="http://www.w3.org/2000/svg"><text>Queue</text></svg>', "picture"),
         ("a.pdf", b"%PDF-1.7", "PDF"),
@@ -118,7 +120,7 @@ LAUGHS = '<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;
         ("a.html", '<form>Sign in <input type="password"></form>', "login"),
         ("a.html", '<div id="bugzilla-body">Bug 31</div>', "tracker's page"),
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_what_is_no_export_is_refused_with_its_cause(name, content, cause):
     documents, [refusal] = read(name, content)
