@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2b
 
-from incidents.analysis.redaction import redact
+from incidents.analysis.redaction import has_nothing_to_mask, redact
 from incidents.documents import Document, DocumentEntry
 
 MAX_NAME_LENGTH = 255
@@ -24,14 +24,19 @@ def sanitise_identity(document: Document) -> Document:
 def sanitise(document: Document) -> Document:
     return replace(
         sanitise_identity(document),
-        url=_link(document.url),
+        url=redact(_web_link(document.url)),
         resolution=redact(document.resolution),
         duplicate_of=_name(document.duplicate_of),
         project=_name(document.project),
         tags=tuple(map(redact, document.tags)),
         fix_versions=tuple(map(redact, document.fix_versions)),
         changes=tuple(
-            replace(change, name=redact(change.name), title=redact(change.title), url=_link(change.url))
+            replace(
+                change,
+                name=redact(change.name),
+                title=redact(change.title),
+                url=redact(_web_link(change.url)),
+            )
             for change in document.changes
         ),
         reporter=redact(document.reporter),
@@ -42,6 +47,9 @@ def sanitise(document: Document) -> Document:
 
 def _entries(entries: tuple[DocumentEntry, ...]) -> Iterator[DocumentEntry]:
     taken: set[str] = set()
+    # Nearly always true, and one pass is much quicker than three for each entry.
+    has_clean_headers = has_nothing_to_mask(f"{e.title}\n{e.author}\n{e.url}" for e in entries)
+    header = str if has_clean_headers else redact
     for position, entry in enumerate(entries):
         native_id = _name(entry.native_id)
         if not native_id or native_id in taken:
@@ -50,10 +58,10 @@ def _entries(entries: tuple[DocumentEntry, ...]) -> Iterator[DocumentEntry]:
         yield replace(
             entry,
             native_id=native_id,
-            title=redact(entry.title),
+            title=header(entry.title),
             text=redact(entry.text),
-            author=redact(entry.author),
-            url=_link(entry.url),
+            author=header(entry.author),
+            url=header(_web_link(entry.url)),
         )
 
 
@@ -66,5 +74,5 @@ def _name(name: str) -> str:
     return f"{name[: MAX_NAME_LENGTH - len(digest) - 1]}~{digest}"
 
 
-def _link(url: str) -> str:
-    return redact(url) if url.lower().startswith(("https://", "http://")) else ""
+def _web_link(url: str) -> str:
+    return url if url.lower().startswith(("https://", "http://")) else ""

@@ -4,9 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import re2
+
 from incidents.analysis.lines.cues import Cues
 
 Span = tuple[int, int]
+
+# How far a pattern reads past its cue, besides the rest of that line.
+_REACH = 1300
 
 _PASSWORD = r"pass(?:wor[dt]|wd|phrase)|[_.-]pass|[\w.-]pwd|(?-i:[Pp]wd)"
 _NAME = (
@@ -98,6 +103,7 @@ _LAST_KEY_LINE = re.compile(rf"(?<![A-Za-z0-9+/=])[A-Za-z0-9+/=]{{4,}}+{_END_OF_
 # Headers and empty lines stand between BEGIN and the body.
 _MOST_LINES_WITHOUT_KEY = 4
 _LINE = re.compile(r"[^\n]++")
+_PASSWORD_HEADING = re.compile(r"\| *+(?i:passw(?:or)?d) *+\|")
 _CELL = re.compile(r"\|++ *+(?P<secret>[^|\n]{0,200}?) *+(?=\|)")
 
 
@@ -128,6 +134,25 @@ class _Rule:
     cue: str  # RE2; the pattern runs only on text that has it
     pattern: str  # its group `secret` is masked
     applies: Callable[[re.Match[str]], bool] = _is_given
+
+    def hits(self, text: str) -> Iterator[re.Match[str]]:
+        pattern = re.compile(self.pattern)
+        for start, end in _around(self.cue, text) if len(text) > _REACH else [(0, len(text))]:
+            yield from filter(self.applies, pattern.finditer(text, start, end))
+
+
+def _around(cue: str, text: str) -> list[Span]:
+    """The stretches near a cue, each to the end of a line. Patterns are slow on the rest of a long log."""
+    stretches: list[Span] = []
+    for hit in re2.finditer(cue, text):
+        start, end = max(hit.start() - _REACH // 4, 0), hit.end() + _REACH
+        if stretches and start <= stretches[-1][1]:
+            start, covered = stretches.pop()
+            if end <= covered:
+                stretches.append((start, covered))
+                continue
+        stretches.append((start, text.find("\n", end) + 1 or len(text)))
+    return stretches
 
 
 def _command_rule(program: str, option: str) -> _Rule:
@@ -272,19 +297,16 @@ def find_secrets(text: str) -> Iterator[Span]:
     """In no order, and they may overlap."""
     if "PRIVATE KEY" in text:
         yield from _private_keys(text)
-    if "|" in text:
+    if "|" in text and _PASSWORD_HEADING.search(text):
         yield from _password_columns(text)
     for number in _CUES.found_in(text):
-        rule = _RULES[number]
-        for hit in filter(rule.applies, re.finditer(rule.pattern, text)):
+        for hit in _RULES[number].hits(text):
             yield hit.span("secret")
             if hit.groupdict().get("second"):
                 yield hit.span("second")
 
 
 def _password_columns(text: str) -> Iterator[Span]:
-    if "assw" not in text:
-        return
     column = None
     for line in _LINE.finditer(text):
         cells = list(_CELL.finditer(text, *line.span()))

@@ -115,6 +115,13 @@ def test_a_secret_is_masked_and_its_surroundings_kept(carrier):
     assert redact(carrier.format(SECRET)) == carrier.format(MASK)
 
 
+def test_secrets_far_apart_in_a_long_log_are_all_masked():
+    filler = "\nGröße: nothing to hide in this line\n" * 60
+    log, masked = (filler.join(carrier.format(value) for carrier in CARRIERS) for value in (SECRET, MASK))
+
+    assert redact(log) == masked
+
+
 @pytest.mark.parametrize(
     "text", ['password="correct horse"', "password: correcthorse", "password=horse.battery"]
 )
