@@ -16,7 +16,7 @@ from django.utils import timezone
 from incidents.alerts.answers import alerts_answered
 from incidents.alerts.episodes import STORM_SIZE
 from incidents.alerts.models import Alert, AlertQuerySet, Collection, Lane
-from incidents.alerts.pipeline import match_pending
+from incidents.alerts.pipeline import claimable, match_pending
 from incidents.collectors.excerpts import ask, collectors_for, record
 from incidents.collectors.kinds.base import Collected
 from incidents.collectors.kinds.http import DEADLINE_SECONDS, CollectorError
@@ -54,6 +54,9 @@ def due_alerts() -> AlertQuerySet:
 def plan() -> bool:
     """One step: ask the collectors, skip, or leave waiting. Returns whether more may be ready."""
     if not due_alerts().exists():
+        return False
+    if claimable(Lane.SINGLE).filter(match=None).count() > STORM_SIZE:
+        # Matching is behind, and reading logs would take its processor.
         return False
     with transaction.atomic():
         # Their locks make workers plan one after the other, so that none overspends a budget.

@@ -14,7 +14,15 @@ from incidents.collectors.excerpts import collect_now, mark_routine, record, unm
 from incidents.collectors.forms import configure_collector
 from incidents.collectors.models import Excerpt
 from incidents.collectors.pipeline import LEASE, PATIENCE, SAMPLES, collect_pending
-from tests.support.alerts import CPUSET_ERROR, before, cpuset_ticket, fire_and_collect, texts, unexplained
+from tests.support.alerts import (
+    CPUSET_ERROR,
+    before,
+    cpuset_ticket,
+    fire,
+    fire_and_collect,
+    texts,
+    unexplained,
+)
 from tests.support.loki import loki_server
 from tests.support.services import wait_for
 from tests.support.tickets import add
@@ -118,6 +126,15 @@ def test_a_first_verdict_goes_before_a_second_one(fault):
     batch.record()
 
     assert Alert.objects.get(pending=True).subject.host == "node-1"
+
+
+def test_no_log_is_read_while_many_alerts_wait_for_their_first_verdict():
+    fire(unexplained(shard="first"))
+    for alert in storm(25):
+        receive("alertmanager", [alert])
+    pipeline.plan()
+
+    assert not Excerpt.objects.exists()
 
 
 def test_a_like_alert_joins_a_storm_only_while_it_lasts():
