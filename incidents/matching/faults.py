@@ -91,6 +91,10 @@ def decide(query: Query, corpus: Corpus, model: Model) -> Decision:
         is_outweighed = leading.priority < first.priority - CLOSE
         if is_outweighed or (log.length <= SHORT_LOG and not _bears_out(together, judgement)):
             judgement = _at_most_possible(judgement, model)
+    # A long log holds unrelated faults. If two equally bad ones are explained, either may be the cause.
+    rivals = [found for reading, found in apart if reading.priority > leading.priority - CLOSE]
+    if judgement and log.length > SHORT_LOG and any(_explains_otherwise(r, judgement) for r in rivals):
+        judgement = _at_most_possible(judgement, model)
     if query.output and _is_new(judgement):
         # A ticket may still name the alert, or explain an error in its annotations.
         bare = _judged(_bare(query), corpus, model, EFFORT)
@@ -110,6 +114,12 @@ def _without_errors(query: Query, corpus: Corpus, model: Model) -> Decision:
     if judgement and not query.is_alert:
         judgement = replace(judgement, verdict=Verdict.NEW, sure=0, seen=0)
     return Decision(judgement, [], [], no_error_found=True)
+
+
+def _explains_otherwise(other: Judgement | None, judgement: Judgement) -> bool:
+    if other is None or other.verdict is not Verdict.KNOWN:
+        return False
+    return other.leader.original_id != judgement.leader.original_id
 
 
 def _bears_out(together: Judgement | None, alone: Judgement) -> bool:

@@ -65,6 +65,11 @@ def test_an_explained_chronic_error_is_not_the_known_cause_of_a_new_fatal_one():
     assert answer.deciding_lines[0].endswith(UNEXPLAINED)
 
 
+def test_of_two_explained_errors_in_a_long_log_neither_is_the_known_cause():
+    other = CHRONIC.replace("error", "FATAL")
+    assert ask(journal(*CALM * 50, FATAL, *CALM * 50, other, *CALM * 5)).verdict == Verdict.POSSIBLE
+
+
 def test_a_healthy_log_has_no_error_to_match():
     add(ticket("OPS-9", "Nightly job is slow", f"```\n{journal(*CALM)}\n```"))
     answer = ask(journal(*CALM * 15))
