@@ -1,8 +1,13 @@
+import gc
 import os
 import shutil
 from contextlib import nullcontext
 
 import pytest
+from django.apps import apps
+from django.contrib.contenttypes.management import create_contenttypes
+from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 from hypothesis import HealthCheck, settings
 from rest_framework.test import APIClient
@@ -11,6 +16,8 @@ from seenbefore.accounts.models import ApiToken, Role, User
 from seenbefore.celery import app
 from tests.support.installation import Installation, scratch_database
 from tests.support.services import redis_server, require
+
+INDEX_TABLE = "incidents_termindex"
 
 settings.register_profile(
     "seeded",
@@ -30,6 +37,25 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI: {report.longrepr}"
     return report
+
+
+def pytest_collection_finish():
+    # Collections would walk every imported module and collected test again and again.
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_and_complete_flushes():
+    """Django's flush after a transactional test rebuilds tables that we never read, and misses the index."""
+
+    def empty_index(**_):
+        if INDEX_TABLE in connection.introspection.table_names():
+            with connection.cursor() as cursor:
+                cursor.execute(f"DELETE FROM {INDEX_TABLE}")
+
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
+    post_migrate.connect(empty_index, sender=apps.get_app_config("incidents"), weak=False)
 
 
 def logged_in(role):
@@ -74,12 +100,26 @@ def redis_url(tmp_path):
         yield url
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """An empty installation to copy, as migrating takes longer than most tests."""
+    with new_database() as database_url:
+        template = Installation(tmp_path_factory.mktemp("migrated"), database_url)
+        template.run("migrate")
+        yield template
+
+
 @pytest.fixture
-def installation(tmp_path):
+def installation(tmp_path, migrated):
     """On the kind of database that the suite runs on."""
-    server = os.environ.get("DATABASE_URL")
-    with scratch_database(server) if server else nullcontext("") as database_url:
+    shutil.copytree(migrated.folder / "data", tmp_path / "data")
+    with new_database(copy_of=migrated.env["DATABASE_URL"]) as database_url:
         yield Installation(tmp_path, database_url)
+
+
+def new_database(copy_of=""):
+    server = os.environ.get("DATABASE_URL")
+    return scratch_database(server, copy_of) if server else nullcontext("")
 
 
 @pytest.fixture(scope="session")

@@ -186,9 +186,7 @@ def reader() -> Iterator[Result]:
     elif health.error:
         yield failure(f"Its last request failed. {health.error}", "Check the model's server.")
     else:
-        yield Result(
-            f"{health.read:,} threads read, {health.unusable:,} unusable, {health.unread:,} left."
-        )
+        yield Result(f"{health.read:,} threads read, {health.unusable:,} unusable, {health.unread:,} left.")
 
 
 def messages() -> Iterator[Result]:

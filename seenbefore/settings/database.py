@@ -4,13 +4,13 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from seenbefore.settings.environment import SQLITE_FILE, env
+from seenbefore.settings.environment import DATA_DIR, env
 
 
 def _sqlite() -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": SQLITE_FILE,
+        "NAME": DATA_DIR / "seenbefore.sqlite3",
         "OPTIONS": {
             # A deferred transaction that later writes fails at once instead of waiting its turn.
             "transaction_mode": "IMMEDIATE",

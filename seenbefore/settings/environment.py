@@ -26,18 +26,17 @@ def _data_dir() -> Path:
 
 
 DATA_DIR = _data_dir()
-SQLITE_FILE = DATA_DIR / "seenbefore.sqlite3"
 # Where `serve` last listened, for the links that other commands print.
 ADDRESS_FILE = DATA_DIR / "address"
 
 
 def stored_secret_key(path: Path) -> str:
     """Generated once. A hard link publishes it whole, so processes that start together agree."""
-    # Asked in this order, as a process that starts beside this one makes the key before the database.
-    if SQLITE_FILE.exists() and not path.exists():
+    witness = path.with_suffix(".made")
+    if witness.exists() and not path.exists():
         raise ImproperlyConfigured(
-            f"{path} is missing. Restore it, or set SEENBEFORE_SECRET_KEY. A new key works too, but then "
-            "everyone must log in again, and every stored token and address must be entered again."
+            f"{path} is missing. Restore it. For a new key, delete {witness.name} beside it: everyone must "
+            "then log in again, and every stored token and address must be entered again."
         )
     if not path.exists():
         draft = path.with_suffix(f".{secrets.token_hex(4)}")
@@ -49,4 +48,6 @@ def stored_secret_key(path: Path) -> str:
             pass
         finally:
             draft.unlink()
+    if not witness.exists():
+        witness.touch()
     return path.read_text().strip()

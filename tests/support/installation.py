@@ -63,12 +63,12 @@ class Installation:
 
 
 @contextlib.contextmanager
-def scratch_database(server_url):
-    """Yields the URL of an empty database on that PostgreSQL server."""
+def scratch_database(server_url, copy_of=""):
+    """Yields the URL of a new database on that PostgreSQL server: empty, or a copy of the one at that URL."""
     name = f"seenbefore_{secrets.token_hex(6)}"
     parts = urlsplit(server_url)
     with psycopg.connect(parts._replace(path="/postgres").geturl(), autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(copy_of).path[1:] or 'template1'}")
         try:
             yield parts._replace(path=f"/{name}").geturl()
         finally:
