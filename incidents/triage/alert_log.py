@@ -12,6 +12,7 @@ from incidents.models import Incident
 from incidents.rendering.marks import Mark
 
 DECIDING_LINES = 3
+OTHER_ERRORS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +50,15 @@ class AlertLog:
 
     @cached_property
     def other_errors(self) -> list[ShownLine]:
-        leading = {shown.line.text.strip() for shown in self.leading}
-        errors = [error for error in self.answer.other_errors if error.line.strip() not in leading]
-        return [self._shown(error.line, error.incident) for error in errors]
+        """A line of every fault that does not lead, though it was matched along with the one that does."""
+        leading = [shown.line.text.strip() for shown in self.leading]
+        explaining = {error.line.strip(): error.incident for error in self.answer.other_errors}
+        log, lines = self.query.log, []
+        for fault in log.faults:
+            text = log.text_of(fault.errors)
+            if not any(line in text for line in leading):
+                lines.append(fault.line.strip())
+        return [self._shown(line, explaining.get(line)) for line in lines[:OTHER_ERRORS]]
 
     @property
     def no_error_found(self) -> bool:

@@ -113,7 +113,7 @@ def test_a_key_passage_is_one_click_from_being_the_cause(page, log_in, editor):
     press(page, "Cause")
 
     expect(page.locator("#answer dt:text-is('Cause') + dd")).to_contain_text("went live on Monday")
-    expect(page.locator("#answer")).not_to_contain_text("Key passages")
+    expect(page.locator("#answer .passage", has_text="went live on Monday")).to_have_count(0)
 
 
 def test_a_double_click_saves_one_incident_and_one_rule(page, log_in, editor):
