@@ -15,7 +15,8 @@ MAX_WORDS = 12
 
 _PIECE = re.compile(
     rf"""(?P<negated>-)?(?P<name>{"|".join(QUALIFIER_NAMES)}):(?:"(?P<quoted>(?:[^"]|"")+)"|(?P<bare>\S+))
-    | -(?P<unwanted>[^\W\d_]{{3,}}(?!\S)|["“][^"“”]+["”])
+    | -(?P<unwanted>[^\W\d_]{{3,}}|[a-z][a-z\d_-]{{2,}})[,;]?(?!\S)
+    | -(?P<unwanted_phrase>["“][^"“”]+["”])
     | ["“](?P<phrase>[^"“”]*)["”]?
     | (?:host:)?(?P<word>\S+)""",
     re.VERBOSE,
@@ -80,8 +81,8 @@ def _search_of(pieces: list[re.Match[str]]) -> Search:
         if piece["name"]:
             value = piece["bare"] or piece["quoted"].replace('""', '"')
             qualifiers.append(Qualifier(piece["name"], value, bool(piece["negated"])))
-        elif piece["unwanted"]:
-            qualifiers.append(Qualifier(TEXT, piece["unwanted"], negated=True))
+        elif unwanted := piece["unwanted"] or piece["unwanted_phrase"]:
+            qualifiers.append(Qualifier(TEXT, unwanted, negated=True))
         else:
             kept.append(piece[0])
             word = (piece["word"] or "").strip(_PUNCTUATION)

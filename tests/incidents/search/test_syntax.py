@@ -13,6 +13,13 @@ def test_words_phrases_and_qualifiers_are_told_apart():
     assert search.qualifiers == (Qualifier("is", "open", negated=True), Qualifier("project", "Edge Net"))
 
 
+def test_a_minus_excludes_a_name_with_digits_or_hyphens_but_not_a_java_option():
+    search = parse("heap -ipv6 -kube-proxy, -Xmx4g -Dlog.dir=/var")
+
+    assert [str(qualifier) for qualifier in search.qualifiers] == ["-ipv6", "-kube-proxy"]
+    assert search.text == "heap -Xmx4g -Dlog.dir=/var"
+
+
 def test_a_minus_excludes_a_word_but_not_a_short_or_quoted_option():
     search = parse('rm -rf -test -"dry run" "-force" --all')
 
