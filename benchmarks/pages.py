@@ -32,7 +32,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from benchmarks.crawling import pages_of
-from incidents.alerts.answering import match_now
+from incidents.alerts.answers import match_now
 from incidents.alerts.incoming import fingerprint_of
 from incidents.alerts.models import Alert, AlertStatus
 from incidents.models import Incident, Occurrence

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from django.utils import timezone
-from incidents.alerts.receiving import receive
 
+from incidents.alerts.episodes import receive
 from incidents.alerts.incoming import IncomingAlert
 from incidents.alerts.models import Alert
 from incidents.alerts.pipeline import match_pending

@@ -1,5 +1,5 @@
 apiVersion: v2
 name: seenbefore
 description: Links new alerts to the causes and fixes in your old tickets and runbooks.
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0

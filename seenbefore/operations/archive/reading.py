@@ -139,7 +139,8 @@ def _make_room(replace: bool) -> None:
         raise BadArchive(f"This installation is not empty ({', '.join(used)}). --replace erases it first.")
     term_index().remove(list(Problem.objects.values_list("pk", flat=True)))
     # A session names its user by id, and ids are about to mean other people.
-    tables = [model._meta.db_table for model in (*exported_models(), Session, MaskedTable)]
+    emptied: list[type[Model]] = [*exported_models(), Session, MaskedTable]
+    tables = [model._meta.db_table for model in emptied]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
 
 

@@ -58,7 +58,12 @@ def test_an_alerts_text_leaves_out_its_exporter_links_and_secrets():
 
 def test_a_gpu_alert_is_not_bound_to_one_card():
     def on_card(number):
-        labels = {"alertname": "GpuTooHot", "gpu": number, "UUID": f"GPU-{number}f3a", "device": f"nvidia{number}"}
+        labels = {
+            "alertname": "GpuTooHot",
+            "gpu": number,
+            "UUID": f"GPU-{number}f3a",
+            "device": f"nvidia{number}",
+        }
         return Query.from_alert(labels, {}).likeness
 
     assert on_card("0") == on_card("3")

@@ -60,7 +60,7 @@ def test_a_bad_option_is_explained(option, tmp_path):
 
 @pytest.mark.parametrize(
     "stage",
-    ["ingest.files.own_format.ticket_type", "incidents.storage.writing.analyse_all"],
+    ["ingest.files.own_format.ticket_type", "incidents.storage.writer.analyse_all"],
     ids=["read", "analysed"],
 )
 def test_a_ticket_that_raises_is_reported_and_the_rest_go_in(stage, tmp_path):
