@@ -17,10 +17,12 @@ from incidents.models import Incident, Occurrence
 MAX_PER_KIND = 3
 MAX_DECIDING_LINES = 3
 MAX_WORDS = 6
+# Beside a shared error, fewer words than this add nothing.
+FEWEST_FURTHER_WORDS = 3
 MAX_TOKENS_READ = 1000
 # Commoner words and names persuade nobody.
 MIN_RARITY = 0.5
-GENERIC_PLACES = ("node", "host", "server", "worker", "master", "ip", "localhost", "default", "prod", "app")
+GENERIC_PLACES = ("server", "worker", "master", "default", "prod", "app")
 
 
 def explain(judgement: Judgement, limit: int, with_cause: Mapping[int, Incident]) -> list[list[Evidence]]:
@@ -34,8 +36,13 @@ def explain(judgement: Judgement, limit: int, with_cause: Mapping[int, Incident]
     explained = []
     for place, (row, contender) in enumerate(zip(ranking.rows[:limit], contenders, strict=False)):
         evidence = list(_shared(overlap, row))
+        fewest = (
+            FEWEST_FURTHER_WORDS if any(found.kind is EvidenceKind.SIGNATURE for found in evidence) else 1
+        )
         evidence += [found for terms, found in places if overlap.anywhere[row, terms].all()]
-        evidence += _shared_words(overlap, row, words, said=" ".join(found.text for found in evidence))
+        evidence += _shared_words(
+            overlap, row, words, fewest, said=" ".join(found.text for found in evidence)
+        )
         if key := keys.get(contender.incident_id):
             evidence.append(Evidence(EvidenceKind.DUPLICATE, f"Found through its duplicate {key}"))
         elif contender.unanswered:
@@ -100,7 +107,6 @@ def _telling_places(overlap: Overlap) -> list[tuple[list[int], Evidence]]:
     asked, subject = overlap.asked, overlap.asked.query.subject
     names = {
         "workload": subject.workload or subject.container,
-        "host family": subject.host_family,
         "cluster": subject.cluster,
     }
     telling = []
@@ -132,9 +138,12 @@ def _telling_words(overlap: Overlap) -> dict[int, str]:
     return {place: by_place[place] for place in sorted(by_place, key=lambda place: -emphasis[place])}
 
 
-def _shared_words(overlap: Overlap, row: int, words: dict[int, str], said: str) -> Iterator[Evidence]:
+def _shared_words(
+    overlap: Overlap, row: int, words: dict[int, str], fewest: int, said: str
+) -> Iterator[Evidence]:
     held, said = overlap.anywhere[row].tolist(), said.casefold()
-    if shared := [word for place, word in words.items() if held[place] and word.casefold() not in said]:
+    shared = [word for place, word in words.items() if held[place] and word.casefold() not in said]
+    if len(shared) >= fewest:
         yield Evidence(EvidenceKind.WORDS, f"Words in common: {', '.join(shared[:MAX_WORDS])}")
 
 

@@ -38,7 +38,9 @@ def load_demo() -> None:
         for example in examples:
             if "log" in example:
                 alert = Alert.objects.get(sender=SENDER, name=example["labels"]["alertname"])
-                attach_output(alert, (FOLDER / example["log"]).read_text("utf-8"), "Journal")
+                lines = (FOLDER / example["log"]).read_text("utf-8").splitlines()
+                logged = "\n".join(f"{alert.starts_at:%b %d %H:%M:%S} {line}" for line in lines)
+                attach_output(alert, logged, "Journal")
 
 
 def _documents(path: Path) -> list[Document]:

@@ -23,4 +23,5 @@ def test_a_stock_alert_is_known_by_its_collected_lines_alone():
     alert = Alert.objects.get(name="NodeSystemSaturation")
 
     assert (alert.verdict, alert.answer.matches[0].incident.key) == ("known", "T102")
+    assert {found.kind for found in alert.answer.matches[0].evidence} == {"signature"}
     assert match(Query.from_alert(alert.labels, alert.annotations)).verdict == "new"
