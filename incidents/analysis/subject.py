@@ -133,10 +133,6 @@ class Subject:
         return _first(self.labels, "mountpoint", "mount_point")
 
     @property
-    def device(self) -> str:
-        return self.labels.get("device", "")
-
-    @property
     def unit(self) -> str:
         """Of systemd. node-exporter calls it `name`."""
         name = self.labels.get("name", "")
