@@ -55,7 +55,8 @@ def as_text(content: bytes) -> str:
     try:
         text = decode(content)
     except ValueError:
-        return ""
+        # Nobody can be asked for its encoding, and a log with a few wrong letters is still evidence.
+        text = content.decode(errors="replace")
     return "" if "\0" in text[:4096] else trim(tidy(text))
 
 
