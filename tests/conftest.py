@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import os
 import shutil
@@ -56,6 +57,17 @@ def quick_and_complete_flushes():
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     post_migrate.disconnect(create_contenttypes)
     post_migrate.connect(empty_index, sender=apps.get_app_config("incidents"), weak=False)
+
+
+@pytest.fixture(autouse=True)
+def no_leftover_event_loop(request):
+    """Playwright's loop stays in this thread for the whole run, where a web server's thread has none."""
+    loop = None if "playwright" in request.fixturenames else asyncio._get_running_loop()
+    if loop:
+        asyncio._set_running_loop(None)
+    yield
+    if loop:
+        asyncio._set_running_loop(loop)
 
 
 def logged_in(role):

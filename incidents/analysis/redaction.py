@@ -39,6 +39,7 @@ _WRAPPERS = (
     # Jira's monospace. Without a digit, it is more likely a template's variable.
     (r"\{\{\w", r"\{\{(?P<words>(?=[^\s{}]{0,200}\d)\w[^\s{}]{0,200}+)\}\}"),
 )
+_SHORT = 1000
 _WRAPPER_CUES = Cues(*(cue for cue, _ in _WRAPPERS))
 
 
@@ -68,7 +69,12 @@ def _secrets(text: str) -> list[Span]:
         for alike in alikes:
             seen = seen.replace(alike, plain)
     layers = []
-    for number in _WRAPPER_CUES.found_in(seen):
+    # On a short text `re` is as quick, and does not let go of the interpreter, which is slow to get back.
+    if len(seen) < _SHORT:
+        present = [number for number, (_, wrapper) in enumerate(_WRAPPERS) if re.search(wrapper, seen)]
+    else:
+        present = _WRAPPER_CUES.found_in(seen)
+    for number in present:
         layers.append(_Unwrapped(seen, _WRAPPERS[number][1]))
         seen = layers[-1].text
     spans = list(find_secrets(seen))

@@ -1,10 +1,12 @@
 import logging
+from collections.abc import Sequence
 
 from celery.signals import setup_logging
 from django.apps import AppConfig
 from django.conf import settings
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
+from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
 HEARTBEAT_SECONDS = 15
@@ -48,3 +50,13 @@ class OperationsConfig(AppConfig):
             "options": {"expires": 900},
         },
     }
+
+    def ready(self) -> None:
+        post_migrate.connect(_after_migrating, sender=self)
+
+
+def _after_migrating(plan: Sequence[object] = (), **_: object) -> None:
+    from seenbefore.operations.remasking import pass_over_empty_tables
+
+    if plan:
+        pass_over_empty_tables()

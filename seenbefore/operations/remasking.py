@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from incidents.alerts.incoming import masked
@@ -40,6 +40,20 @@ def mask_some() -> bool:
     progress.done = len(step) < STEP_SIZE
     progress.save()
     return True
+
+
+def pass_over_empty_tables() -> None:
+    """After migrating. Whatever they get from now on is masked by today's rules."""
+    existing = set(connection.introspection.table_names())
+    for table in TEXT_COLUMNS:
+        model = apps.get_model(table)
+        if {
+            model._meta.db_table,
+            MaskedTable._meta.db_table,
+        } <= existing and not model._base_manager.exists():
+            MaskedTable.objects.update_or_create(
+                table=table, version=MASKING_VERSION, defaults={"done": True}
+            )
 
 
 @transaction.atomic
