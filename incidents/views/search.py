@@ -1,14 +1,10 @@
 """The search page. The box posts, as a log does not fit a URL; every reply names the link that repeats it."""
 
-import bz2
-import gzip
 import lzma
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from http import HTTPStatus
-from pathlib import PurePath
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
@@ -26,6 +22,7 @@ from incidents.search.filters import BadQualifier, facets_for
 from incidents.search.models import PASTE_LIFETIME, Paste
 from incidents.search.results import find
 from incidents.search.syntax import Qualifier, Search, parse
+from seenbefore.base.compression import unpacker_for
 from seenbefore.base.links import absolute_url
 from seenbefore.base.text import decode
 
@@ -33,7 +30,7 @@ PAGE_SIZE = 20
 LINES_IN_BOX = 5
 PAGE, RESULTS = "incidents/search.html", "incidents/_results.html"
 TOO_LARGE = "This is more than 1 MB. Paste the part around the error."
-UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+ZIP_START = b"PK\x03\x04"
 
 
 class SearchPage(View):
@@ -82,7 +79,11 @@ def _checked(text: str) -> str:
 
 def _text_of(file: UploadedFile) -> str:
     """Rotated logs are compressed, so no more than the limit is ever unpacked."""
-    unpack = UNPACKERS.get(PurePath(file.name or "").suffix.lower())
+    head = file.read(16)
+    file.seek(0)
+    if head.startswith(ZIP_START):
+        raise Unreadable(f"{file.name} is a zip archive. Unpack it, and choose the log itself.")
+    unpack = unpacker_for(head)
     try:
         content = (unpack(file) if unpack else file).read(MAX_TEXT_LENGTH + 1)
     except (OSError, EOFError, lzma.LZMAError, zlib.error):

@@ -1,10 +1,7 @@
 """One file that is being imported."""
 
-import bz2
-import gzip
 import io
 import logging
-import lzma
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -21,6 +18,7 @@ from incidents.documents import Document
 from ingest.dates import DateOrder
 from ingest.exports.refusals import MEGABYTE, Refusal, RefusalKind, Unreadable, describe_fault
 from ingest.records import InvalidRecord
+from seenbefore.base.compression import unpacker_for
 from seenbefore.base.text import detect_encoding, is_encoding
 
 logger = logging.getLogger(__name__)
@@ -39,11 +37,6 @@ BOMB = (
 DECLARED_ENCODING = re.compile(
     rb"\s*(?:<\?xml[^>]{0,80}encoding|<(?s:.{0,1000}?)<meta[^>]{0,80}charset)=[\"']?((?!utf)[\w-]+)", re.I
 )
-UNPACKERS: dict[bytes, Callable[[BinaryIO], io.BufferedIOBase]] = {
-    b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
-    b"\xfd7zXZ": lzma.LZMAFile,
-    b"BZh": bz2.BZ2File,
-}
 PACKED_SUFFIXES = {".gz", ".xz", ".bz2"}
 
 
@@ -151,8 +144,7 @@ class Export:
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
         with self.path.open("rb") as file:
-            magic = file.peek()
-            unpack = next((unpack for start, unpack in UNPACKERS.items() if magic.startswith(start)), None)
+            unpack = unpacker_for(file.peek())
             self._open_files.append(file)
             try:
                 yield io.BufferedReader(Unpacked(file, unpack(file)), HEAD) if unpack else file

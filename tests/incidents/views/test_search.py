@@ -139,6 +139,8 @@ def upload(client, name, content):
         ("kern.log.gz", gzip.compress(TRACE.encode(), mtime=0)),
         ("kern.log.XZ", lzma.compress(TRACE.encode())),
         ("kern.log.bz2", bz2.compress(TRACE.encode())),
+        ("packed-without-a-suffix", gzip.compress(TRACE.encode(), mtime=0)),
+        ("unpacked-by-the-browser.gz", TRACE.encode()),
         ("console.txt", TRACE.encode("utf-16")),
         ("serial.log", TRACE.replace("\n", "\r").encode()),
         ("colour.log", f"\x1b[1;31m{TRACE}\x1b[0m".encode()),
@@ -158,7 +160,7 @@ def test_a_log_file_reads_like_its_text(viewer, name, content):
     ("name", "content", "reason"),
     [
         ("cut.gz", gzip.compress(TRACE.encode(), mtime=0)[:40], "cut.gz is damaged"),
-        ("plain.xz", b"text", "plain.xz is damaged"),
+        ("logs.zip", b"PK\x03\x04" + bytes(range(256)), "logs.zip is a zip archive"),
         ("huge.gz", gzip.compress(b"a" * 2**21, mtime=0), "more than 1 MB"),
         ("core", bytes(range(256)) * 4, "core cannot be read as a log"),
         ("blank.log", b"\n", "blank.log is empty"),
