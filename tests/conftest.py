@@ -1,4 +1,3 @@
-import asyncio
 import gc
 import os
 import shutil
@@ -40,6 +39,14 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Browser tests go last: Playwright leaves an event loop in the thread, where a server's has none."""
+    yield
+    in_a_browser = {item.path for item in items if "playwright" in item.fixturenames}
+    items.sort(key=lambda item: item.path in in_a_browser)
+
+
 def pytest_collection_finish():
     # Collections would walk every imported module and collected test again and again.
     gc.freeze()
@@ -57,17 +64,6 @@ def quick_and_complete_flushes():
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     post_migrate.disconnect(create_contenttypes)
     post_migrate.connect(empty_index, sender=apps.get_app_config("incidents"), weak=False)
-
-
-@pytest.fixture(autouse=True)
-def no_leftover_event_loop(request):
-    """Playwright's loop stays in this thread for the whole run, where a web server's thread has none."""
-    loop = None if "playwright" in request.fixturenames else asyncio._get_running_loop()
-    if loop:
-        asyncio._set_running_loop(None)
-    yield
-    if loop:
-        asyncio._set_running_loop(loop)
 
 
 def logged_in(role):

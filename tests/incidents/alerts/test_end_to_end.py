@@ -98,7 +98,8 @@ def test_the_page_has_a_working_link_and_one_enrichment_follows_three_repeats(sy
 
     [page] = wait_for(lambda: [post for post in system.chat.posts if post.path == "/pager"], "the page")
     link = re.fullmatch(r"<(\S+)\|Seen before\?>", page.json["attachments"][0]["text"])[1]
-    assert shows_cause_and_fix(system.browser.get(link))
+    # The click may beat the webhook, and the page then asks again by itself.
+    wait_for(lambda: shows_cause_and_fix(system.browser.get(link).raise_for_status()), "the linked answer")
 
     wait_for(lambda: system.chat.texts("/enrichment"), "the enrichment")
     for _ in range(3):
