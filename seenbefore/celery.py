@@ -1,6 +1,7 @@
 """The Celery application: `celery -A seenbefore worker` and `celery -A seenbefore beat`."""
 
 import os
+from datetime import UTC, datetime
 from typing import Any
 
 from celery import Celery, signals
@@ -21,8 +22,11 @@ def schedule_periodic_tasks(sender: Any, **_: Any) -> None:
     """Each Django app lists its own periodic tasks, as `beat_schedule` on its AppConfig."""
     from django.apps import apps
 
+    # All are due at once: work may have been left while nothing ran, and beat remembers no earlier run.
+    overdue = {"last_run_at": datetime.fromtimestamp(0, UTC)}
     for config in apps.get_app_configs():
-        sender.scheduler.update_from_dict(getattr(config, "beat_schedule", {}))
+        for name, entry in getattr(config, "beat_schedule", {}).items():
+            sender.scheduler.update_from_dict({name: entry | overdue})
 
 
 @signals.celeryd_after_setup.connect
