@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from collections import Counter
 from contextlib import nullcontext
 
 import pytest
@@ -47,7 +48,10 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path in in_a_browser)
 
 
-def pytest_collection_finish():
+def pytest_collection_finish(session):
+    shared = [name for name, count in Counter(item.nodeid for item in session.items).items() if count > 1]
+    if shared:
+        raise pytest.UsageError(f"xdist would run only one of the tests that share an id: {shared}")
     # Collections would walk every imported module and collected test again and again.
     gc.freeze()
 

@@ -50,10 +50,12 @@ def token(db):
         signal.connect(close_old_connections)
 
 
+# Without a parameter of pytest's own, all operations would share one test id.
+@pytest.mark.parametrize("checks", [CHECKS], ids=["conforms"])
 @schema.parametrize()
 @settings(max_examples=15, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck))
-def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(case, token, no_network):
-    case.call_and_validate(headers={"Authorization": f"Bearer {token}"}, checks=CHECKS)
+def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(case, checks, token, no_network):
+    case.call_and_validate(headers={"Authorization": f"Bearer {token}"}, checks=checks)
 
 
 def test_the_schema_is_valid_and_generated_without_warnings(tmp_path):
