@@ -54,6 +54,7 @@ def pytest_collection_finish(session):
         raise pytest.UsageError(f"xdist would run only one of the tests that share an id: {shared}")
     # Collections would walk every imported module and collected test again and again.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
