@@ -6,6 +6,7 @@ Each web process counts in its own memory: the limit must hold while Redis and t
 import math
 import time
 from dataclasses import dataclass
+from threading import Lock
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -36,12 +37,15 @@ WEBHOOKS = Limit("webhooks", 5000, status=503)
 
 def rate_middleware(get_response: Handler) -> Handler:
     limiter = FixedWindowRateLimiter(MemoryStorage())
+    counting = Lock()  # the storage can start its expiry thread twice, and then raises
 
     def limited(request: HttpRequest) -> HttpResponse:
         limit = _limit_for(request)
         rate = RateLimitItemPerSecond(limit.per_window, WINDOW_SECONDS, namespace=limit.what)
         caller = str(hash((client_address(request), None if limit is LOGINS else _credential(request))))
-        if limiter.hit(rate, caller):
+        with counting:
+            is_within = limiter.hit(rate, caller)
+        if is_within:
             return get_response(request)
         cause = f"More than {limit.per_window} {limit.what} in {WINDOW_SECONDS} s."
         seconds = math.ceil(limiter.get_window_stats(rate, caller).reset_time - time.time())

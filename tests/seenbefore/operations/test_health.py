@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import httpx
@@ -95,3 +97,19 @@ def test_a_deleted_secret_key_is_named_and_not_replaced(tmp_path):
 
     assert "secret-key is missing" in embedded.run("doctor", check=False).stderr
     assert not key.exists()
+
+
+def test_requests_are_counted_one_at_a_time_as_the_storage_is_not_safe_for_threads(rf, monkeypatch):
+    inside, crowds = [], []
+
+    def count(*_, **__):
+        inside.append(1)
+        time.sleep(0.01)
+        crowds.append(len(inside))
+        return inside.pop()
+
+    monkeypatch.setattr(rates.MemoryStorage, "incr", count)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(rates.rate_middleware(lambda request: None), [rf.get("/")] * 8))
+
+    assert crowds == [1] * 8
