@@ -9,7 +9,7 @@ from seenbefore.settings.environment import DATA_DIR, env
 
 def _sqlite() -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "seenbefore.base.sqlite",
         "NAME": DATA_DIR / "seenbefore.sqlite3",
         "OPTIONS": {
             # A deferred transaction that later writes fails at once instead of waiting its turn.
