@@ -61,8 +61,6 @@ class Benchmark:
             self.collector(logs)
 
     def collector(self, logs: LogServer) -> None:
-        ended = seconds_until(lambda: not self.product.count(collecting=True), "the collector", pause=1)
-        self.report.check("Collector: last alert done after the flood's end", f"{ended:.1f} s")
         self.report.check("Collector: alerts read for", len(logs.first_asked), "some", bool(logs.first_asked))
         most = logs.most_alerts_within(60)
         self.report.check("Collector: most alerts in a minute", most, str(BUDGET), most <= BUDGET)
@@ -123,6 +121,8 @@ class Benchmark:
         )
         report.none(f"{name}: refused", sum(not send.result() for send in sends))
         report.check(f"{name}: last verdict after its end", f"{product.drain():.1f} s")
+        ended = seconds_until(lambda: not product.count(collecting=True), "the collector", pause=1)
+        report.check(f"{name}: the collector's end after that", f"{ended:.1f} s")
         report.none(f"{name}: lost", before + count - product.count(pending=False))
 
     def scaling(self) -> None:

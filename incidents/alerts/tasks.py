@@ -35,7 +35,7 @@ def wake_workers(lane: Lane, alert_count: int) -> None:
 def match_alerts(lane_name: str) -> None:
     lane = Lane(lane_name)
     if match_batch(lane):
-        if lane == Lane.SINGLE:
+        if lane == Lane.SINGLE and claimable(lane).count() < BATCH_SIZES[lane]:
             time.sleep(GATHERING_SECONDS)
         if claimable(lane).exists():
             wake_workers(lane, 1)

@@ -7,6 +7,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cached_property
 from threading import Thread
 
 from django.db import connection, transaction
@@ -36,12 +37,17 @@ RESERVE = 1 / 6
 # How long an alert waits for room in a budget, and an excerpt for a thread.
 PATIENCE = timedelta(minutes=2)
 LEASE = Lease("leased_until", timedelta(seconds=2 * DEADLINE_SECONDS))
+# Every webhook asks this, and building the query would cost far more than running it.
+_ENABLED = "SELECT kind, query, matchers FROM collectors_collector WHERE enabled"
 
 
 def note_arrivals(alerts: Sequence[Alert]) -> None:
-    if not (collectors := list(Collector.objects.filter(enabled=True))):
-        return
-    for alert in alerts:
+    with connection.cursor() as cursor:
+        cursor.execute(_ENABLED)
+        collectors = [
+            Collector(kind=kind, query=query, matchers=matchers) for kind, query, matchers in cursor
+        ]
+    for alert in alerts if collectors else ():
         if collectors_for(alert, collectors):
             alert.collection = Collection.DUE if alert.is_firing and not alert.ignored else Collection.SKIPPED
 
@@ -61,36 +67,54 @@ def plan() -> bool:
     with transaction.atomic():
         # Their locks make workers plan one after the other, so that none overspends a budget.
         collectors = list(Collector.objects.filter(enabled=True).select_for_update().order_by("pk"))
+        step = _Plan(collectors)
+        decided = step.skip_sampled_storms()
         first = list(due_alerts().order_by("lane", "pk").values_list("pk", flat=True)[:PLAN_STEP])
         alerts = due_alerts().filter(pk__in=first).only("labels", "likeness", "lane", "received").locked()
-        decided = _Plan(collectors, list(alerts)).carry_out()
+        decided += step.carry_out(list(alerts))
         if decided:
             alerts_answered.send(Alert)
     return decided > 0 and len(first) == PLAN_STEP
 
 
 class _Plan:
-    def __init__(self, collectors: list[Collector], alerts: list[Alert]) -> None:
+    def __init__(self, collectors: list[Collector]) -> None:
         self.now = timezone.now()
         self.collectors = collectors
-        self.alerts = sorted(alerts, key=lambda alert: alert.lane)
-        self.backlog = Alert.objects.collecting().count()
-        # Those just skipped count too, so that a flood of small webhooks stays one storm.
-        lately = self.now - BUDGET_PERIOD
-        skipped = Alert.objects.filter(last_seen__gt=lately, received__gt=lately, sample__isnull=False)
-        self.just_skipped = dict(skipped.values_list("likeness").annotate(Count("pk")).order_by())
         recent = Excerpt.objects.filter(collector__in=collectors, asked__gt=self.now - SAMPLE_TIME)
         self.spent: Counter[int] = Counter()
         self.samples: dict[str, set[int]] = defaultdict(set)
         rows = recent.values_list("collector", "asked", "alert", "alert__likeness")
         for collector_id, asked, alert_id, likeness in rows:
-            self.spent[collector_id] += asked > lately
+            self.spent[collector_id] += asked > self.now - BUDGET_PERIOD
             self.samples[likeness].add(alert_id)
         self.skipped: dict[int | None, list[int]] = defaultdict(list)  # by the alert that they point to
 
-    def carry_out(self) -> int:
+    @cached_property
+    def backlog(self) -> int:
+        return Alert.objects.collecting().count()
+
+    @cached_property
+    def just_skipped(self) -> dict[str, int]:
+        """They count too, so that a flood of small webhooks stays one storm."""
+        lately = self.now - BUDGET_PERIOD
+        skipped = Alert.objects.filter(last_seen__gt=lately, received__gt=lately, sample__isnull=False)
+        return dict(skipped.values_list("likeness").annotate(Count("pk")).order_by())
+
+    def skip_sampled_storms(self) -> int:
+        """Most of a storm, without loading it: on SQLite, every other writer waits meanwhile."""
+        storms = due_alerts().filter(lane=Lane.BULK)
+        return sum(
+            Alert.objects.filter(pk__in=storms.filter(likeness=likeness).locked().values("pk")).update(
+                collection=Collection.SKIPPED, sample=max(self.samples[likeness])
+            )
+            for likeness in list(storms.values_list("likeness", flat=True).distinct())
+            if len(self.samples[likeness]) >= SAMPLES
+        )
+
+    def carry_out(self, alerts: list[Alert]) -> int:
         """Returns how many alerts are no longer due."""
-        decided = sum(map(self._decide, self.alerts))
+        decided = sum(map(self._decide, sorted(alerts, key=lambda alert: alert.lane)))
         for sample_id, ids in self.skipped.items():
             Alert.objects.filter(pk__in=ids).update(collection=Collection.SKIPPED, sample=sample_id)
         return decided

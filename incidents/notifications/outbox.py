@@ -40,23 +40,27 @@ def plan_deliveries() -> bool:
     with transaction.atomic():
         # Their locks make workers plan one after the other, so that each sees the other's messages.
         destinations = list(Destination.objects.filter(enabled=True).select_for_update().order_by("pk"))
-        alerts = list(
-            alerts_with_news()
-            .locked()
-            .defer("annotations", "pasted", "collected")
-            .prefetch_related("match")[:STEP_SIZE]
+        step = Alert.objects.filter(
+            pk__in=list(alerts_with_news().locked().values_list("pk", flat=True)[:STEP_SIZE])
         )
-        heeded = [alert for alert in alerts if alert.is_firing and not alert.ignored]
-        # Samples and better answers first, so that they can speak for like alerts.
-        heeded.sort(key=lambda alert: (bool(alert.sample_id), -alert.match.strength if alert.match else 0))
+        heeded = _heeded(step) if destinations else []
         for destination in destinations:
             plan = _Plan(destination, timezone.now())
             for alert in filter(destination.wants, heeded):
                 if alert.match and not alert.match.lost_its_ticket:
                     plan.cover(alert, alert.match)
             plan.save()
-        Alert.objects.filter(pk__in=[alert.pk for alert in alerts]).update(news="")
+        step.update(news="")
     return True
+
+
+def _heeded(alerts: AlertQuerySet) -> list[Alert]:
+    """Samples and better answers first, so that they can speak for like alerts."""
+    firing = alerts.firing().filter(ignored=False).defer("annotations", "pasted", "collected")
+    return sorted(
+        firing.prefetch_related("match"),
+        key=lambda alert: (bool(alert.sample_id), -alert.match.strength if alert.match else 0, alert.pk),
+    )
 
 
 def unsent(destination: Destination) -> QuerySet[Delivery]:
