@@ -20,7 +20,7 @@ import psycopg
 from benchmarks.rig.processes import Process, seconds_until
 from benchmarks.rig.product import Json, Product, Services, production
 from benchmarks.rig.report import SMALL_TICKET_COUNT, Report, argument_parser
-from benchmarks.rig.traffic import Traffic
+from benchmarks.rig.traffic import SETTLING_SECONDS, Traffic
 
 ALERTS, SMALL_ALERTS = 2000, 200
 # Each kind is one message. They begin evenly through the stream, so that every fault meets some.
@@ -39,6 +39,13 @@ CREATE TRIGGER count_answers AFTER UPDATE OF match_id ON alerts_alert
 """
 UNSENT = """
 SELECT 1 FROM alerts_alert WHERE news != '' UNION SELECT 1 FROM notifications_delivery WHERE state = 'pending'
+"""
+# An ingest leaves some tickets to be analysed again, and alerts would then rightly get a second answer.
+FINISH_ANALYSIS = """
+from incidents.models import Incident
+from incidents.storage import reanalyse
+while outdated := list(Incident.objects.filter(analyser_version=0)):
+    reanalyse(outdated)
 """
 ADD_DESTINATION = """
 from incidents.notifications.forms import configure_destination
@@ -171,6 +178,8 @@ def main() -> int:
         product, services = stack.enter_context(production())
         url, messages = stack.enter_context(message_counter())
         traffic.load(product)
+        product.run("shell", "-c", FINISH_ANALYSIS)
+        time.sleep(SETTLING_SECONDS)
         product.run("shell", "-c", ADD_DESTINATION.format(url=url))
         with psycopg.connect(product.env["DATABASE_URL"]) as database:
             database.execute(AUDIT)
