@@ -74,6 +74,11 @@ def _adf(data: bytes) -> None:
         adf.to_entry_text(document)
 
 
+def _html(text: str) -> None:
+    with suppress(InvalidRecord):
+        html.to_entry_text(text)
+
+
 def _thread(text: str) -> object:
     entry = DocumentEntry(native_id="1", kind=EntryKind.DESCRIPTION, text=text)
     return analyse(Document(key="OPS-1", title=text[:80], entries=(entry,)))
@@ -83,7 +88,7 @@ TARGETS = {
     "jira-wiki": Target(_of_text(jira_wiki.to_entry_text), (seeds.JIRA_WIKI,)),
     "remarkup": Target(_of_text(remarkup.to_entry_text), (seeds.REMARKUP,)),
     "markdown": Target(_of_text(markdown.to_entry_text), (seeds.MARKDOWN,)),
-    "html": Target(_of_text(html.to_entry_text), (seeds.HTML,)),
+    "html": Target(_of_text(_html), (seeds.HTML,)),
     "plain": Target(_of_text(plain.to_entry_text), (seeds.PLAIN,)),
     "adf": Target(_adf, (seeds.ADF,)),
     "exports": Target(_of_file("export"), seeds.EXPORTS),

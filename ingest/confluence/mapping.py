@@ -78,9 +78,9 @@ def storage_to_entry_text(storage: str) -> str:
             element.clear(keep_tail=True)
         elif tag == "ac:link" and not "".join(element.itertext()).strip():
             names = (target.get("ri:content-title") or target.get("ri:filename") for target in element)
-            element.text = next(filter(None, names), "")
+            element.text = html.settable(next(filter(None, names), ""))
         elif tag == "time":
-            element.text = element.get("datetime")
+            element.text = html.settable(element.get("datetime") or element.text or "")
         elif tag in BLOCKS:
             element.tag = BLOCKS[tag]
     return html.element_text(root)

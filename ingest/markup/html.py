@@ -1,7 +1,8 @@
 """HTML, as in Jira's XML export, mail and pages. Most other markups reach entry text through it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from lxml import etree
 
@@ -20,9 +21,7 @@ BLOCKS = {
     article header footer nav aside form fieldset legend details summary figure figcaption address center
     """.split(),
 }
-# Whether a table holds words that are in none of its cells, as careless HTML does.
-OUTSIDE_CELLS = """(. | *[tr] | tr | */tr)/text()[normalize-space()]
-    | (* | *[tr]/*)[not(self::tr | self::caption | tr)][normalize-space()]"""
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 SPACE = re.compile(r"[ \t\r\n]+")
 LANGUAGE = re.compile(r"\b(?:code|language|highlight)-(\S+)")
 
@@ -41,8 +40,21 @@ def parse(html: str) -> Element:
     if root is None:
         return etree.Element("html")
     for element in root.xpath("/*" * MAX_DEPTH) if html.count("<") > MAX_DEPTH else ():
-        element.text, element[:] = " ".join(element.itertext()), []
+        element.text, element[:] = settable(" ".join(element.itertext())), []
     return root
+
+
+def settable(text: str) -> str:
+    """lxml reads control characters, but refuses them as an element's new text."""
+    return NOT_XML.sub(" ", text)
+
+
+def hold_all_words(parts: Iterable[Element], whole: Element) -> bool:
+    return sum(map(_length, parts)) == _length(whole)
+
+
+def _length(element: Element) -> int:
+    return sum(map(len, "".join(element.itertext()).split()))
 
 
 def element_text(element: Element) -> str:
@@ -91,13 +103,21 @@ def _block(element: Element) -> str:
             return "\n".join(list_item(text, number) for number, text in items)
         case "li":
             return "\n".join(_parts(element))
-        case "table" if not element.xpath(OUTSIDE_CELLS):
-            rows = [list(map(_block, row)) for row in element.xpath("tr | */tr")]
-            return blocks([*map(_block, element.findall("caption")), table(rows)])
+        case "table":
+            return _table(element)
         case str(tag) if tag in HEADINGS:
             return heading(HEADINGS[tag], " ".join(_parts(element)))
         case _:
             return blocks(_parts(element))
+
+
+def _table(element: Element) -> str:
+    captions = element.findall("caption")
+    rows = [row for part in element for row in ([part] if part.tag == "tr" else part.findall("tr"))]
+    # Careless HTML has words that are in none of the cells.
+    if not hold_all_words(chain(captions, *rows), element):
+        return blocks(_parts(element))
+    return blocks([*map(_block, captions), table([list(map(_block, row)) for row in rows])])
 
 
 def _inline(node: Element | str) -> str:

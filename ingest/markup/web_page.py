@@ -7,14 +7,14 @@ from lxml import etree
 from ingest.markup import html
 from ingest.markup.html import Element
 
-CONTENT = ("//main | //*[@role='main'] | //*[@id='main-content']", "//body[count(.//article) = 1]//article")
-FURNITURE = """.//nav | .//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search']
-    | body/footer | .//*[contains(@class, 'headerlink') or contains(@class, 'mw-editsection')]
-    | .//td[contains(@class, 'lineno')] | .//span[contains(@class, 'lineno')]"""
-# The table of contents repeats every heading, and would match whatever any section does.
-CONTENTS = (
-    """(.//ul | .//ol)[.//a][not(.//text()[normalize-space()][not(ancestor::a[starts-with(@href, '#')])])]"""
-)
+# No path here has a union (`|`), which libxml2 works out in quadratic time.
+CONTENT = ("//*[self::main or @role='main' or @id='main-content']", "//body[count(.//article) = 1]//article")
+FURNITURE = """descendant::*[
+    self::nav or self::footer[parent::body]
+    or @role='navigation' or @role='banner' or @role='contentinfo' or @role='search'
+    or contains(@class, 'headerlink') or contains(@class, 'mw-editsection')
+    or (self::td or self::span) and contains(@class, 'lineno')]"""
+ANCHORS = "descendant-or-self::*/@*[name()='id' or name()='name' and parent::a]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +27,18 @@ class WebPage:
 def read(source: str) -> WebPage:
     root = html.parse(source)
     content = next((found[0] for path in CONTENT if len(found := root.xpath(path)) == 1), root)
-    for element in content.xpath(f"{FURNITURE} | {CONTENTS}"):
+    for element in [*content.xpath(FURNITURE), *filter(_is_contents, content.iter("ul", "ol"))]:
         element.clear(keep_tail=True)
     _mark_questions(content)
     anchors = {_words(heading): _anchor(heading) for heading in content.iter(*html.HEADINGS)}
     title = " ".join(root.findtext("head/title", "").split())
     return WebPage(title, html.element_text(content), anchors)
+
+
+def _is_contents(listing: Element) -> bool:
+    """The table of contents repeats every heading, and would match whatever any section does."""
+    links = [link for link in listing.iter("a") if link.get("href", "").startswith("#")]
+    return bool(links) and html.hold_all_words(links, listing)
 
 
 def _mark_questions(content: Element) -> None:
@@ -47,7 +53,7 @@ def _mark_questions(content: Element) -> None:
         ends_line = not (lead.tail or "").strip() and (after is None or after.tag == "br")
         if (paragraph.text or "").strip() or not (ends_line and bold and bold == _words(lead)):
             continue
-        if bold.endswith("?") or lead.xpath(".//@id | .//@name") or not has_headings:
+        if bold.endswith("?") or lead.xpath(ANCHORS) or not has_headings:
             heading = etree.Element("h4")
             heading.append(lead)
             paragraph.addprevious(heading)
@@ -55,7 +61,7 @@ def _mark_questions(content: Element) -> None:
 
 def _anchor(heading: Element) -> str:
     """Sphinx puts it on the section that the heading opens."""
-    found = heading.xpath(".//@id | .//a/@name") or heading.xpath("parent::section/@id")
+    found = heading.xpath(ANCHORS) or heading.xpath("parent::section/@id")
     return str(found[0]) if found else ""
 
 

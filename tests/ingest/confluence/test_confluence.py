@@ -51,6 +51,7 @@ def code(text, name="code"):
             "<ac:task-list><ac:task><ac:task-id>4</ac:task-id><ac:task-body>Page</ac:task-body></ac:task></ac:task-list>",
             "- Page",
         ),
+        ('<ac:link><ri:page ri:content-title="Disk\x0bfull"/></ac:link>', "Disk full"),
     ],
 )
 def test_storage_format_reads_as_the_page_does(storage, text):

@@ -103,6 +103,8 @@ def test_markdown(text, expected):
         ("<style>p{}</style><script>a<b</script><a href='javascript:x()'>go</a>", "go"),
         ("<table><tr><td><p>a</p><p>b</p><td>c</table>", "a\n\nb\n\nc"),
         ("<div>" * 500 + "very<p>deep", "very deep"),
+        ("<b>" * 500 + "page\x0cbreak&#1;here", "page break here"),
+        ("<table><tbody><tr><td>a</td>b</tr><b>c</b></table>", "a\n\nb\n\nc"),
         ("<table><thead><tr><th>a<th>b<tbody><tr><td>1<td>2</table>", "| a | b |\n|---|---|\n| 1 | 2 |"),
         ("<table>stray<tr><td>a<td>b</table>", "stray\n\na\n\nb"),
         ("<html><body>a</body></html>b", "a b"),
