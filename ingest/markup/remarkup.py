@@ -23,7 +23,7 @@ EMPHASIS = re.compile(
 WIKI_LINK = re.compile(r"\[\[ *([^\s\[\]|]+) *(?:\|([^\[\]\n]*))?\]\]")
 MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]+)\]\((\w+://[^\s()]+)\)")
 EMBED = re.compile(r"\{([FPTDM]\d+)(?:[, ][^{}\n]*)?\}")
-HEADING = re.compile(r"^(={1,6})(?=[ \w])([^=\n]+)=*[ \t]*$", re.MULTILINE)
+HEADING = re.compile(r"^(={1,6})(?=[ \w])([^=\n]++)=*[ \t]*$", re.MULTILINE)
 REPLY = re.compile(r"^>>! ?", re.MULTILINE)
 TIGHT_QUOTE = re.compile(r"^>(?=[^\s>])", re.MULTILINE)
 BULLET = re.compile(r"^([ \t]*)\* ", re.MULTILINE)
