@@ -9,6 +9,7 @@ from incidents.documents import Document, DocumentEntry, Status, TicketType, Tra
 from ingest.files.postmortems import is_postmortem
 from ingest.files.sections import section_entries
 from ingest.markup import html
+from ingest.markup.pieces import xml_safe
 from ingest.records import Record
 from ingest.remote.protocol import Site
 
@@ -76,11 +77,11 @@ def storage_to_entry_text(storage: str) -> str:
         tag = str(element.tag)
         if tag in SILENT or (tag == "ac:parameter" and element.get("ac:name") not in SHOWN_PARAMETERS):
             element.clear(keep_tail=True)
-        elif tag == "ac:link" and not "".join(element.itertext()).strip():
+        elif tag == "ac:link" and not html.words(element):
             names = (target.get("ri:content-title") or target.get("ri:filename") for target in element)
-            element.text = html.settable(next(filter(None, names), ""))
+            element.text = xml_safe(next(filter(None, names), ""))
         elif tag == "time":
-            element.text = html.settable(element.get("datetime") or element.text or "")
+            element.text = xml_safe(element.get("datetime") or element.text or "")
         elif tag in BLOCKS:
             element.tag = BLOCKS[tag]
     return html.element_text(root)

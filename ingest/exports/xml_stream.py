@@ -10,6 +10,7 @@ from lxml import etree
 
 from ingest.dates import parse_moment
 from ingest.exports.refusals import CUT_SHORT, MAX_RECORD, MEGABYTE, TOO_LARGE, Unreadable
+from ingest.markup.pieces import xml_safe
 from ingest.records import InvalidRecord
 
 Element = etree._Element
@@ -20,7 +21,6 @@ LONGEST_SEQUENCE = 40
 ELEMENT_COST = 50  # what a tag counts towards its record's size
 # XML forbids the control characters that logs are full of, but trackers export them.
 COLOUR = re.compile(r"(?:\x1b|&#(?:0*27|x0*1[bB]);)\[[\d;]{0,20}[mK]")
-CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 REFERENCE = re.compile(r"&#(?:x([0-9a-fA-F]{1,8})|(\d{1,8}));")
 
 
@@ -102,7 +102,7 @@ def _chunks(stream: TextIO) -> Iterator[str]:
         more = stream.read(CHUNK)
         last = max(pending.rfind(start, -LONGEST_SEQUENCE) for start in "&\x1b")
         cut = last if more and last >= 0 else len(pending)
-        if chunk := REFERENCE.sub(_allowed, CONTROL.sub(" ", COLOUR.sub("", pending[:cut]))):
+        if chunk := REFERENCE.sub(_allowed, xml_safe(COLOUR.sub("", pending[:cut]))):
             yield chunk
         pending = pending[cut:] + more
 

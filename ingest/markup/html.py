@@ -6,7 +6,18 @@ from itertools import chain
 
 from lxml import etree
 
-from ingest.markup.pieces import blocks, fenced, heading, inline_code, link, list_item, quoted, table, tidy
+from ingest.markup.pieces import (
+    blocks,
+    fenced,
+    heading,
+    inline_code,
+    link,
+    list_item,
+    quoted,
+    table,
+    tidy,
+    xml_safe,
+)
 from ingest.records import InvalidRecord
 
 Element = etree._Element
@@ -21,7 +32,6 @@ BLOCKS = {
     article header footer nav aside form fieldset legend details summary figure figcaption address center
     """.split(),
 }
-NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 SPACE = re.compile(r"[ \t\r\n]+")
 LANGUAGE = re.compile(r"\b(?:code|language|highlight)-(\S+)")
 
@@ -40,21 +50,17 @@ def parse(html: str) -> Element:
     if root is None:
         return etree.Element("html")
     for element in root.xpath("/*" * MAX_DEPTH) if html.count("<") > MAX_DEPTH else ():
-        element.text, element[:] = settable(" ".join(element.itertext())), []
+        element.text, element[:] = xml_safe(" ".join(element.itertext())), []
     return root
 
 
-def settable(text: str) -> str:
-    """lxml reads control characters, but refuses them as an element's new text."""
-    return NOT_XML.sub(" ", text)
+def words(element: Element) -> str:
+    return " ".join("".join(element.itertext()).split())
 
 
 def hold_all_words(parts: Iterable[Element], whole: Element) -> bool:
-    return sum(map(_length, parts)) == _length(whole)
-
-
-def _length(element: Element) -> int:
-    return sum(map(len, "".join(element.itertext()).split()))
+    """Spaces aside, as those between the parts belong to none of them."""
+    return len("".join(map(words, parts)).replace(" ", "")) == len(words(whole).replace(" ", ""))
 
 
 def element_text(element: Element) -> str:

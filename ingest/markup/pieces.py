@@ -11,6 +11,7 @@ COLOUR = re.compile(r"\x1b\[[\d;]*m")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 LANGUAGE = re.compile(r"[\w+#.-]{1,20}")
 LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -22,6 +23,11 @@ def tidy(text: str) -> str:
     if text.isascii():
         return text
     return SURROGATE.sub("\ufffd", INVISIBLE.sub("", text.replace("\xa0", " ")))
+
+
+def xml_safe(text: str) -> str:
+    """Logs hold control characters, which lxml refuses in XML and as an element's new text."""
+    return NOT_XML.sub(" ", text)
 
 
 def one_line(text: str) -> str:

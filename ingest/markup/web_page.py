@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from ingest.markup import html
-from ingest.markup.html import Element
+from ingest.markup.html import Element, words
 
 # No path here has a union (`|`), which libxml2 works out in quadratic time.
 CONTENT = ("//*[self::main or @role='main' or @id='main-content']", "//body[count(.//article) = 1]//article")
@@ -30,7 +30,7 @@ def read(source: str) -> WebPage:
     for element in [*content.xpath(FURNITURE), *filter(_is_contents, content.iter("ul", "ol"))]:
         element.clear(keep_tail=True)
     _mark_questions(content)
-    anchors = {_words(heading): _anchor(heading) for heading in content.iter(*html.HEADINGS)}
+    anchors = {words(heading): _anchor(heading) for heading in content.iter(*html.HEADINGS)}
     title = " ".join(root.findtext("head/title", "").split())
     return WebPage(title, html.element_text(content), anchors)
 
@@ -45,13 +45,13 @@ def _mark_questions(content: Element) -> None:
     """FAQs and Word files seldom use headings: they have bold lines, or lists that fold."""
     has_headings = len(list(content.iter(*html.HEADINGS))) > 1
     for label in content.iter("dt", "summary"):
-        if _words(label).endswith("?") and next(label.iter(*html.HEADINGS), None) is None:
+        if words(label).endswith("?") and next(label.iter(*html.HEADINGS), None) is None:
             label.tag = "h4"
     for paragraph in content.xpath(".//p[*][not(ancestor::li or ancestor::td or ancestor::blockquote)]"):
         lead, after = paragraph[0], paragraph[0].getnext()
-        bold = "".join(map(_words, lead.iter("b", "strong")))
+        bold = "".join(map(words, lead.iter("b", "strong")))
         ends_line = not (lead.tail or "").strip() and (after is None or after.tag == "br")
-        if (paragraph.text or "").strip() or not (ends_line and bold and bold == _words(lead)):
+        if (paragraph.text or "").strip() or not (ends_line and bold and bold == words(lead)):
             continue
         if bold.endswith("?") or lead.xpath(ANCHORS) or not has_headings:
             heading = etree.Element("h4")
@@ -63,7 +63,3 @@ def _anchor(heading: Element) -> str:
     """Sphinx puts it on the section that the heading opens."""
     found = heading.xpath(ANCHORS) or heading.xpath("parent::section/@id")
     return str(found[0]) if found else ""
-
-
-def _words(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())

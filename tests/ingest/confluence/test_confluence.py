@@ -52,6 +52,7 @@ def code(text, name="code"):
             "- Page",
         ),
         ('<ac:link><ri:page ri:content-title="Disk\x0bfull"/></ac:link>', "Disk full"),
+        ('<time datetime="2025-03-14"/> and <time>Monday</time>', "2025-03-14 and Monday"),
     ],
 )
 def test_storage_format_reads_as_the_page_does(storage, text):
