@@ -48,6 +48,22 @@ def test_reject_a_match_link_another_and_see_that_on_the_next_like_alert(page, l
     expect(page.get_by_role("complementary")).to_contain_text("editor-1 rejected OPS-1")
 
 
+def test_a_part_of_the_page_listens_from_the_moment_it_is_shown(page, log_in, editor):
+    heap_ticket()
+    import_ticket()
+    log_in(editor)
+    page.clock.install(time=0)
+    page.goto(fire(log=HEAP_LOG).get_absolute_url())
+    page.clock.pause_at(3600)
+
+    press(page, "Not this")
+    expect(page.locator("#answer")).to_contain_text("No ticket explains this")
+    page.get_by_label("Find an incident to link").fill("supplier import")
+    page.clock.resume()
+
+    expect(page.get_by_role("button", name="Link OPS-2")).to_be_visible()
+
+
 def test_first_run_leads_to_a_first_match(page, log_in, admin, eager_tasks, tmp_path):
     export = tmp_path / "tickets.jsonl"
     comments = [
