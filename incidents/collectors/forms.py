@@ -3,16 +3,16 @@
 import ssl
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
-import httpx
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.models import model_to_dict
 
 from incidents.collectors.kinds import KINDS
 from incidents.collectors.kinds.base import PLACE
-from incidents.collectors.kinds.http import tls_context
 from incidents.collectors.models import Collector
+from seenbefore.base.http import is_web_url, tls_context
 from seenbefore.base.vault import ENV_PREFIX, SecretUnavailable, seal, unseal
 
 
@@ -77,16 +77,11 @@ class CollectorForm(forms.ModelForm[Collector]):
         url: str = self.cleaned_data["url"].rstrip("/")
         if not url:
             return url
-        try:
-            parsed = httpx.URL(url)
-            is_web = parsed.scheme in ("http", "https") and bool(parsed.host)
-        except (httpx.InvalidURL, UnicodeError):
-            is_web = False
         if PLACE.search(url):
             raise ValidationError("Labels fill the query, and never the address.")
-        if not is_web or "?" in url or "#" in url:
+        if not is_web_url(url) or "?" in url or "#" in url:
             raise ValidationError("Enter an address that begins with https:// or http://, without ? or #.")
-        if parsed.userinfo:
+        if "@" in urlsplit(url).netloc:
             raise ValidationError("Give the user name and password apart, so that they are stored encrypted.")
         return url
 

@@ -1,6 +1,7 @@
 """Places to read logs and events from, what they brought for each alert, and lines marked as routine."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
@@ -58,13 +59,13 @@ class Collector(models.Model):
     def check_connection(self) -> str:
         """Says what it found, or raises `CollectorError`."""
         service = self._service()
-        with service.client:
+        with closing(service.client):
             return service.check()
 
     def collect(self, alert: Alert) -> Collected:
         """Stores nothing. Raises `CollectorError`."""
         service = self._service()
-        with service.client:
+        with closing(service.client):
             # The sender's clock may be ahead.
             return service.collect(alert.subject, min(alert.starts_at, alert.received))
 

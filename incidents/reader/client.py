@@ -4,10 +4,8 @@ Only numbers are taken from its reply, so a quote stays verbatim and a ticket's 
 """
 
 import json
-import time
 from typing import Any
 
-import httpx
 from django.conf import settings
 
 from incidents.analysis.findings.model import LONGEST_QUOTE, FindingKind, Scope, Span
@@ -15,14 +13,13 @@ from incidents.analysis.findings.passages import is_quotable, span_of
 from incidents.analysis.findings.sentences import Form, Sentence, read_sentences
 from incidents.documents import Document
 from incidents.storage.boilerplate import known_boilerplate
-from seenbefore.base.retries import retry_after
+from seenbefore.base import http
 
 MOST_THREAD_CHARACTERS = 20_000  # with the instructions, about 7,000 tokens
 LONGEST_LOG = 200
 MOST_REPLY_BYTES = 1_000_000
 MOST_REPLY_TOKENS = 2_000  # leaves room for a model that thinks aloud
 MOST_NUMBERS = 6
-CONNECT_SECONDS = 5
 # The request itself is at fault, as when a thread exceeds the model's context.
 REFUSALS = (400, 413, 422)
 
@@ -130,33 +127,20 @@ def _ask(thread: str, count: int) -> str:
 
 
 def _post(request: dict[str, Any]) -> bytes:
-    deadline = time.monotonic() + settings.READER_TIMEOUT
-    too_slow = Unavailable(f"It did not answer within {settings.READER_TIMEOUT} seconds.")
-    headers = {"Accept-Encoding": "identity"}
-    if settings.READER_API_KEY:
-        headers["Authorization"] = f"Bearer {settings.READER_API_KEY}"
-    timeout = httpx.Timeout(settings.READER_TIMEOUT, connect=CONNECT_SECONDS)
-    url = f"{settings.READER_URL}/chat/completions"
-    body = b""
+    url, key = f"{settings.READER_URL}/chat/completions", settings.READER_API_KEY
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
-        with httpx.stream("POST", url, json=request, headers=headers, timeout=timeout) as response:
-            if not response.is_success:
-                answered = f"It answered {response.status_code} {response.reason_phrase}."
-                if response.status_code in REFUSALS:
-                    raise ReaderError(f"{answered} Check the model's name and the size of its context.")
-                raise Unavailable(answered, retry_after(response.headers.get("Retry-After", "")))
-            for chunk in response.iter_raw():
-                body += chunk
-                if len(body) > MOST_REPLY_BYTES:
-                    raise ReaderError("Its reply is far too long.")
-                if time.monotonic() > deadline:
-                    raise too_slow
-    except httpx.ReadTimeout:
-        raise too_slow from None
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        # The library's own message may quote a header, and with it the key.
-        raise Unavailable(f"Cannot reach it ({type(error).__name__}).") from None
-    return body
+        exchange = http.send(
+            "POST", url, settings.READER_TIMEOUT, MOST_REPLY_BYTES, json=request, headers=headers
+        )
+        if exchange.response.status_code in REFUSALS:
+            raise ReaderError(f"{exchange.answered}. Check the model's name and the size of its context.")
+        if not exchange.response.is_success:
+            raise Unavailable(f"{exchange.answered}.", exchange.asked_wait)
+        return exchange.whole()
+    except http.RequestFailed as failure:
+        error = ReaderError if isinstance(failure, http.TooLong) else Unavailable
+        raise error(str(failure)) from None
 
 
 def _numbers(reply: str, count: int) -> dict[FindingKind, list[int]]:

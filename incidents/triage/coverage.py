@@ -16,6 +16,7 @@ from incidents.analysis.query import Query
 from incidents.matching.answer import Answer, Verdict
 from incidents.matching.matcher import match
 from incidents.triage.selection import is_explained
+from seenbefore.base import http
 
 MAX_SECONDS = 20
 MAX_REPLY_BYTES = 16 * 2**20
@@ -114,28 +115,17 @@ def from_rules_file(content: bytes) -> list[ListedAlert]:
 
 
 def _fetch(url: str) -> bytes:
-    body, deadline = bytearray(), time.monotonic() + TIMEOUT_SECONDS
+    if not http.is_web_url(url):
+        raise Unreadable("That is not the address of a web server.")
+    base = httpx.URL(url)
+    address = base.copy_with(path=f"{base.path.rstrip('/')}/api/v2/alerts", query=None, fragment=None)
     try:
-        base = httpx.URL(url)
-        address = base.copy_with(path=f"{base.path.rstrip('/')}/api/v2/alerts", query=None, fragment=None)
-        # Uncompressed, so that the limit bounds memory too.
-        headers = {"Accept-Encoding": "identity"}
-        with httpx.stream("GET", address, headers=headers, timeout=TIMEOUT_SECONDS) as reply:
-            if reply.status_code != httpx.codes.OK:
-                raise Unreadable(f"That address answered with status {reply.status_code}.")
-            for chunk in reply.iter_raw():
-                body += chunk
-                if len(body) > MAX_REPLY_BYTES:
-                    raise Unreadable(f"The reply is larger than {MAX_REPLY_BYTES >> 20} MB.")
-                if time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("too slow")
-    except httpx.TimeoutException:
-        raise Unreadable(f"That address did not answer within {TIMEOUT_SECONDS} seconds.") from None
-    except httpx.ConnectError as error:
-        raise Unreadable(f"That address cannot be reached from this server: {error}") from None
-    except (httpx.HTTPError, httpx.InvalidURL):
-        raise Unreadable("That is not the address of a web server.") from None
-    return bytes(body)
+        exchange = http.send("GET", address, TIMEOUT_SECONDS, MAX_REPLY_BYTES)
+        if exchange.response.status_code != httpx.codes.OK:
+            raise Unreadable(f"That address answered with status {exchange.response.status_code}.")
+        return exchange.whole()
+    except http.RequestFailed as failure:
+        raise Unreadable(f"That address cannot be read from this server. {failure}") from None
 
 
 def _descend(nodes: object, depth: int = 4) -> Iterator[object]:

@@ -1,13 +1,12 @@
 """Signing in to Jira Cloud or Data Center, and calling it."""
 
-from contextlib import suppress
-
-from ingest.records import InvalidRecord, Record
+from ingest.records import Record
 from ingest.remote import atlassian
-from ingest.remote.errors import CredentialsRefused, Declined, LockedOut, Unavailable, Unusable
+from ingest.remote.errors import CredentialsRefused, Declined, LockedOut, Unusable
 from ingest.remote.http import MAX_REPLY_BYTES, Http, Parameters, Reply
 from ingest.remote.protocol import Account, Site
 from ingest.remote.replies import NOT_THE_API, as_record
+from ingest.remote.rest import complaint_in
 
 REFUSED = "Jira refused the token. It may have expired or been revoked."
 
@@ -63,9 +62,9 @@ class JiraApi:
     def fetch(
         self, path: str, params: Parameters | None = None, json: object = None, limit: int = MAX_REPLY_BYTES
     ) -> Reply:
-        headers = self._headers | {"Accept": "application/json, */*;q=0.5"}
+        url = self._base + path
         return self._checked(
-            self._http.request(self._base + path, headers=headers, params=params, json=json, limit=limit)
+            self._http.request(url, headers=self._headers, params=params, json=json, limit=limit)
         )
 
     def _checked(self, reply: Reply) -> Reply:
@@ -74,13 +73,6 @@ class JiraApi:
         if reply.status == 401 or "AUTHENTICATED_FAILED" in reply.headers.get("X-Seraph-LoginReason", ""):
             raise CredentialsRefused(REFUSED if self._site.token else "This Jira needs a token.")
         if reply.status >= 300:
-            cause = self._http.quote(_complaint(reply))
+            cause = self._http.quote(complaint_in(reply))
             raise Declined(f"Jira declined the request (HTTP {reply.status}). {cause}".strip(), reply.status)
         return reply
-
-
-def _complaint(reply: Reply) -> str:
-    with suppress(Unusable, Unavailable, InvalidRecord):
-        body = as_record(reply.json())
-        return " ".join([*body.words("errorMessages"), *map(str, body.child("errors").fields.values())])
-    return ""

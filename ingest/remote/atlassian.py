@@ -1,6 +1,5 @@
 """Credentials as Jira and Confluence take them."""
 
-import base64
 from contextlib import suppress
 from uuid import UUID
 
@@ -8,6 +7,7 @@ from ingest.remote.errors import Unusable
 from ingest.remote.http import Http
 from ingest.remote.protocol import Site
 from ingest.remote.replies import as_record
+from seenbefore.base.http import basic_credentials
 
 # Atlassian's own host, the only one at which its scoped tokens work.
 GATEWAY = "https://api.atlassian.com"
@@ -16,7 +16,7 @@ GATEWAY = "https://api.atlassian.com"
 def authorization(http: Http, site: Site) -> dict[str, str]:
     if not site.token:
         return {}
-    pair = base64.b64encode(f"{site.username}:{site.token}".encode()).decode()
+    pair = basic_credentials(site.username, site.token)
     http.hide(pair)
     return {"Authorization": f"Basic {pair}" if site.username else f"Bearer {site.token}"}
 

@@ -22,8 +22,10 @@ class RestApi:
         if reply.status == 401:
             raise CredentialsRefused(f"{self.name} refused the token. It may be missing, expired or revoked.")
         if reply.status >= 300:
-            complaint = f"{self.name} declined the request (HTTP {reply.status}). {self._complaint(reply)}"
-            raise Declined(complaint.strip(), reply.status)
+            cause = self.http.quote(complaint_in(reply))
+            raise Declined(
+                f"{self.name} declined the request (HTTP {reply.status}). {cause}".strip(), reply.status
+            )
         return reply
 
     def record(self, path: str, params: Parameters | None = None) -> Record:
@@ -47,8 +49,12 @@ class RestApi:
             rows, query = self.page(path, query)
             yield from rows
 
-    def _complaint(self, reply: Reply) -> str:
-        with suppress(Unusable, Unavailable, InvalidRecord):
-            body = as_record(reply.json())
-            return self.http.quote(str(body.get("message") or body.get("error") or ""))
-        return ""
+
+def complaint_in(reply: Reply) -> str:
+    """What a refusal says, as Jira words it or as the others do."""
+    with suppress(Unusable, Unavailable, InvalidRecord):
+        body = as_record(reply.json())
+        if said := body.get("message") or body.get("error"):
+            return str(said)
+        return " ".join([*body.words("errorMessages"), *map(str, body.child("errors").fields.values())])
+    return ""

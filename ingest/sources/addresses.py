@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import httpx
-
 from incidents.documents import Tracker
 from ingest.kinds import FOLDER, GIT, TRACKERS
 from ingest.origins import JIRA_KEY, normalise_origin, ticket_addresses
 from ingest.sync import git
 from ingest.sync.folders import folder_path
+from seenbefore.base.http import is_web_url
 
 MAX_LENGTH = 500
 # Jira shows a ticket inside boards, queues and searches too.
@@ -72,12 +71,3 @@ def folder_origin(address: str) -> str:
         return path.resolve().as_uri()
     except (OSError, RuntimeError, ValueError):
         return ""
-
-
-def is_web_url(url: str) -> bool:
-    try:
-        parsed = httpx.URL(url)
-        parsed.raw_host.decode().encode("idna")
-    except (httpx.InvalidURL, UnicodeError):
-        return False
-    return bool(normalise_origin(url)) and " " not in url and 0 <= (parsed.port or 0) < 2**16

@@ -19,12 +19,12 @@ from incidents.storage.identity import source_for
 from ingest.dates import parse_moment
 from ingest.kinds import FOLDER, GIT, LABELS, TRACKERS
 from ingest.models import Connection
-from ingest.remote.http import tls_context
 from ingest.remote.protocol import TrackerKind
 from ingest.sources import control
-from ingest.sources.addresses import MAX_LENGTH, folder_origin, is_web_url, propose
+from ingest.sources.addresses import MAX_LENGTH, folder_origin, propose
 from ingest.sync import git
 from seenbefore.base import vault
+from seenbefore.base.http import is_web_url, tls_context
 
 # A change to these can change which tickets there are, or what is in them.
 SCOPE_FIELDS = {"token", "projects", "labels", "query", "since", "branch", "paths"}

@@ -1,6 +1,5 @@
 """A git repository as a folder: the newest commit of one branch, kept in the data folder."""
 
-import base64
 import os
 import re
 import shutil
@@ -20,6 +19,7 @@ from ingest.origins import normalise_origin
 from ingest.remote.errors import CredentialsRefused, SourceError, Unavailable, UnknownScope
 from ingest.remote.protocol import Location
 from ingest.sync.client import credentials
+from seenbefore.base.http import basic_credentials, quotable
 
 # Before the clone URL in an origin, as the same repository may be connected for its issues too.
 PREFIX = "git+"
@@ -89,8 +89,7 @@ class Clone:
         # Git's own files are kept apart, where no link inside the repository can lead.
         self.files = folder / "files"
         self._token, self._proxy = credentials(connection)
-        pair = f"{connection.username or 'x-access-token'}:{self._token}"
-        self._basic = base64.b64encode(pair.encode()).decode()
+        self._basic = basic_credentials(connection.username or "x-access-token", self._token)
 
     def update(self) -> str:
         """Returns the branch. Raises `SourceError`."""
@@ -200,7 +199,5 @@ class Clone:
             return CredentialsRefused("The repository refused the token or SSH key, or needs one.")
         if "error: 30" in complaint:
             return SourceError("The repository redirects. Connect its clone URL, which may end in .git.")
-        for secret in filter(None, [self._token, self._basic, urlsplit(self._proxy).password]):
-            complaint = complaint.replace(secret, "[hidden]")
-        words = "".join(letter if letter.isprintable() else " " for letter in complaint[:300]).split()
-        return Unavailable(f"git failed: {' '.join(words)}")
+        secrets = [self._token, self._basic, urlsplit(self._proxy).password]
+        return Unavailable(f"git failed: {quotable(complaint, secrets)}")

@@ -2,7 +2,6 @@
 
 import re
 from abc import ABC, abstractmethod
-from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -13,6 +12,7 @@ from django.core.exceptions import ValidationError
 from incidents.analysis.routine import Line
 from incidents.analysis.subject import Subject
 from incidents.collectors.kinds.http import Client
+from seenbefore.base.http import basic_credentials
 
 # An alert starts only once its rule has held for `for`, which is often 15 or 30 minutes.
 LEAD_TIME = timedelta(minutes=45)
@@ -102,7 +102,7 @@ class Kind(ABC):
     def headers(self) -> dict[str, str]:
         username, secret = self.target.username, self.target.secret
         if username:
-            return {"Authorization": f"Basic {b64encode(f'{username}:{secret}'.encode()).decode()}"}
+            return {"Authorization": f"Basic {basic_credentials(username, secret)}"}
         return {"Authorization": f"{self.token_scheme} {secret}"} if secret else {}
 
     def option(self, name: str) -> str:

@@ -161,7 +161,7 @@ def test_a_reply_that_never_ends_is_given_up_once(jira, monkeypatch):
     monkeypatch.setattr(http, "DEADLINE_SECONDS", 1)
     jira.interfere = lambda request: Response(trickle=True) if "/search" in request.path else None
 
-    assert "did not answer in time" in sync(connect(jira)).source.sync_error
+    assert "did not answer in full" in sync(connect(jira)).source.sync_error
     assert len(jira.asked("/search")) == 1
 
 
