@@ -4,7 +4,6 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 from waitress.server import create_server
 
@@ -61,11 +60,11 @@ def test_a_name_with_two_addresses_gets_its_link(settings):
 def test_one_process_as_people_meet_it(installation):
     """Its links, its log, an oversized body, and an impatient Ctrl-C."""
     del installation.env["SEENBEFORE_BASE_URL"]
-    with installation.serve() as process:
+    with installation.serve() as process, installation.client() as client:
         link = installation.run("user", "user-1", "--role", "viewer").stdout.split()[-1]
         assert link.startswith(f"{installation.url}/login/")
 
-        assert httpx.post(link, trust_env=False).status_code == 403
+        assert client.post(link).status_code == 403
 
         with socket.create_connection(("127.0.0.1", installation.port)) as upload:
             upload.sendall(

@@ -8,7 +8,7 @@ import httpx
 import yaml
 
 from tests.support.installation import ROOT
-from tests.support.services import free_port, is_listening, require, running, wait_for
+from tests.support.services import PATIENCE, free_port, is_listening, require, running, wait_for
 
 SNIPPETS = ROOT / "deploy" / "alertmanager"
 
@@ -46,7 +46,7 @@ def quick_config(folder, address, token, pager_url=None):
 
 @contextlib.contextmanager
 def alertmanager(config):
-    """Yields a function that fires an alert with amtool."""
+    """Yields its URL."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     command = [
@@ -57,5 +57,10 @@ def alertmanager(config):
         "--cluster.listen-address=",
     ]
     with running(command, config.parent / "alertmanager.log"):
-        wait_for(lambda: is_listening(port) and httpx.get(f"{url}/-/ready", trust_env=False).is_success, url)
-        yield lambda *words: amtool(f"--alertmanager.url={url}", "alert", "add", *words)
+        wait_for(lambda: is_listening(port), url)
+        wait_for(lambda: httpx.get(f"{url}/-/ready", trust_env=False, timeout=PATIENCE).is_success, url)
+        yield url
+
+
+def add_alert(url, *words):
+    amtool(f"--alertmanager.url={url}", "alert", "add", *words)

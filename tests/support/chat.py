@@ -6,7 +6,9 @@ import time
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Event, Thread
+from threading import Event
+
+from tests.support.services import in_background
 
 
 @dataclass
@@ -59,11 +61,9 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def chat_server():
-    with Chat() as chat:
-        Thread(target=chat.serve_forever, args=[0.01], daemon=True).start()
+    with in_background(Chat()) as chat:
         try:
             yield chat
         finally:
             chat.answering.set()
             chat.trickling.clear()
-            chat.shutdown()

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import httpx
 import psycopg
 
-from tests.support.services import free_port, is_listening, running, wait_for
+from tests.support.services import PATIENCE, free_port, is_listening, running, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -42,10 +42,12 @@ class Installation:
     def log(self, name):
         return (self.folder / f"{name}.log").read_text()
 
+    def client(self, **options):
+        return httpx.Client(base_url=self.url, trust_env=False, timeout=PATIENCE, **options)
+
     def api(self):
         token = self.run("token", "tests").stdout.split()[-1]
-        headers = {"Authorization": f"Bearer {token}"}
-        return httpx.Client(base_url=self.url, headers=headers, trust_env=False, timeout=60)
+        return self.client(headers={"Authorization": f"Bearer {token}"})
 
     @contextlib.contextmanager
     def serve(self, *options):
@@ -53,7 +55,8 @@ class Installation:
         with running(command, self.folder / "serve.log", env=self.env) as process:
             wait_for(lambda: process.poll() is not None or is_listening(self.port), "serve")
             assert process.poll() is None, self.log("serve")
-            httpx.get(f"{self.url}/healthz", trust_env=False, timeout=90)
+            with self.client() as client:
+                client.get("/healthz")
             yield process
 
     def celery(self, *words):

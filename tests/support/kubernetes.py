@@ -6,7 +6,6 @@ import secrets
 import ssl
 import subprocess
 import threading
-from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -15,14 +14,11 @@ import yaml
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from tests.support.clock import ago
 from tests.support.installation import ROOT
 from tests.support.services import free_port, is_listening, require, running, wait_for
 
 CHART = ROOT / "deploy" / "helm" / "seenbefore"
-
-
-def ago(**delay):
-    return f"{datetime.now(UTC) - timedelta(**delay):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def crash_loop(name="app", reason="Error", code=1):
@@ -79,6 +75,11 @@ class Cluster:
     def token_of(self, namespace, account):
         path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token"
         return self.api.post(path, json={"spec": {}}).raise_for_status().json()["status"]["token"]
+
+    def wait_for_rights(self, token):
+        """The server learns of a role binding a moment after it has stored it."""
+        headers = {"Authorization": f"Bearer {token}"}
+        wait_for(lambda: self.api.get("/api/v1/pods", headers=headers).is_success, "the right to list pods")
 
     def node(self, name, *conditions):
         status = {

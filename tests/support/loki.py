@@ -9,6 +9,8 @@ from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+from tests.support.services import in_background
+
 STRING = r'"(?:[^"\\]|\\.)*"'
 MAX_LIMIT = 5000
 
@@ -101,11 +103,9 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def loki_server():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with in_background(ThreadingHTTPServer(("127.0.0.1", 0), Handler)) as server:
         server.loki = Loki(f"http://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server.loki
         finally:
             server.loki.stopping.set()
-            server.shutdown()

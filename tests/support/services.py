@@ -1,12 +1,18 @@
 """Real servers on loopback. Where one is not installed the test is skipped; in CI a skip fails."""
 
+import atexit
 import contextlib
 import shutil
 import socket
 import subprocess
+import sys
+import threading
 import time
 
 import pytest
+
+# In seconds. It only ends a hang; it does not measure speed.
+PATIENCE = 90
 
 
 def require(program):
@@ -14,8 +20,17 @@ def require(program):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """It refuses connections until a server takes it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    if sys.platform == "linux":
+        # While it is bound, Linux picks it for nobody else, but lets a server that names it listen.
+        atexit.register(holder.close)
+    else:
+        holder.close()
+    return port
 
 
 def is_listening(port):
@@ -24,8 +39,8 @@ def is_listening(port):
     return False
 
 
-def wait_for(condition, what, seconds=90):
-    """Returns the first true value. The limit only ends a hang; it does not measure speed."""
+def wait_for(condition, what, seconds=PATIENCE):
+    """Returns the first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         if time.monotonic() > deadline:
@@ -50,9 +65,20 @@ def running(command, log, **options):
 
 
 @contextlib.contextmanager
-def redis_server(folder, port=None):
+def in_background(server):
+    """Runs a `socketserver` server in a thread, and closes it afterwards."""
+    with server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def redis_server(folder):
     """Yields its URL."""
-    port = port or free_port()
+    port = free_port()
     command = [require("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", folder]
     with running(command, folder / "redis.log"):
         wait_for(lambda: is_listening(port), "Redis")

@@ -7,9 +7,11 @@ import json
 import struct
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
-from threading import Event, Thread
+from threading import Event
 from urllib.parse import parse_qsl
 from uuid import uuid4
+
+from tests.support.services import in_background
 
 BOT_TOKEN, APP_TOKEN, TEAM = "bot-token", "app-token", "T1"
 # RFC 6455
@@ -146,10 +148,8 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def slack_server():
-    with Slack() as slack:
-        Thread(target=slack.serve_forever, args=[0.01], daemon=True).start()
+    with in_background(Slack()) as slack:
         try:
             yield slack
         finally:
             slack.answering.set()
-            slack.shutdown()

@@ -6,7 +6,7 @@ import email.policy
 
 from aiosmtpd.controller import Controller
 
-from tests.support.services import free_port
+from tests.support.services import PATIENCE, free_port
 
 HANG_UP = "hang up"
 
@@ -71,7 +71,7 @@ def smtp_server(settings=None):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
         settings.SMTP_URL = f"smtp://127.0.0.1:{mailbox.port}"
-    server = Controller(mailbox, hostname="127.0.0.1", port=mailbox.port)
+    server = Controller(mailbox, hostname="127.0.0.1", port=mailbox.port, ready_timeout=PATIENCE)
     server.start()
     try:
         yield mailbox

@@ -5,15 +5,15 @@ import json
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
 
 from incidents.alerts.incoming import fingerprint_of
-from tests.support.alertmanager import alertmanager, quick_config
+from tests.support.alertmanager import add_alert, alertmanager, quick_config
 from tests.support.alerts import CPUSET_CAUSE, CPUSET_ERROR, CPUSET_FIX
 from tests.support.chat import Chat, chat_server
+from tests.support.clock import ago
 from tests.support.services import wait_for
 
 LABELS = {"alertname": "JobLaunchFailed", "instance": "node-1", "note": "a&b|c>d#e+f 日本"}
@@ -53,18 +53,16 @@ def system(installation, redis_url, tmp_path):
         api = stack.enter_context(installation.api())
         api.post("/api/v1/incidents", json=TICKET).raise_for_status()
         token = api.headers["Authorization"].split()[-1]
-        add = stack.enter_context(
+        url = stack.enter_context(
             alertmanager(quick_config(tmp_path, installation.url, token, f"{chat.url}/pager"))
         )
         labels = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in LABELS.items()]
-        browser = stack.enter_context(
-            httpx.Client(base_url=installation.url, trust_env=False, follow_redirects=True, timeout=60)
-        )
+        browser = stack.enter_context(installation.client(follow_redirects=True))
         running = Running(
             api,
             browser,
             chat,
-            lambda *words: add(*labels, *words, f'--annotation=description="{CPUSET_ERROR}"'),
+            lambda *words: add_alert(url, *labels, *words, f'--annotation=description="{CPUSET_ERROR}"'),
         )
         running.submit(re.search(r"first admin: (\S+)", installation.log("serve"))[1]).raise_for_status()
         yield running
@@ -113,20 +111,17 @@ def test_the_page_has_a_working_link_and_one_enrichment_follows_three_repeats(sy
 
 
 def test_two_replicas_of_prometheus_make_one_episode_with_alertmanagers_state(system):
-    def ago(minutes):
-        return f"{datetime.now(UTC) - timedelta(minutes=minutes):%Y-%m-%dT%H:%M:%SZ}"
-
     def episodes():
         return [
             (each["starts_at"], each["status"]) for each in system.api.get("/api/v1/alerts").json()["results"]
         ]
 
-    early, late = ago(20), ago(3)
+    early, late = ago(minutes=20), ago(minutes=3)
     system.fire(f"--start={late}")
     wait_for(episodes, "the first replica")
     system.fire(f"--start={early}")
     wait_for(lambda: episodes()[-1][0] == early, "the second replica")
     assert episodes() == [(early, "firing")]
 
-    system.fire(f"--start={late}", f"--end={ago(0)}")
+    system.fire(f"--start={late}", f"--end={ago(minutes=0)}")
     wait_for(lambda: episodes() == [(early, "resolved")], "the resolution")

@@ -23,13 +23,10 @@ from incidents.alerts.upkeep import BACKFILL_INTERVAL, SETTLING_TIME, refresh_st
 from incidents.lessons.models import Lesson, LessonKind
 from incidents.storage import withdraw
 from tests.support.alerts import CPUSET_ERROR, cpuset_ticket, fire, incoming, unexplained
+from tests.support.clock import after, standing_still
 from tests.support.tickets import add, ticket
 
 pytestmark = pytest.mark.django_db
-
-
-def after(delay):
-    return time_machine.travel(timezone.now() + delay + timedelta(seconds=1))
 
 
 def test_an_alert_gets_the_cause_and_fix_of_its_ticket():
@@ -232,8 +229,9 @@ def test_an_answer_worked_out_before_a_lesson_is_not_recorded():
 def test_a_new_ticket_explains_recent_alerts_once_the_tickets_settle():
     fire(incoming(), incoming(instance="node-2", firing=False))
     Alert.objects.update(news="")
-    add(cpuset_ticket())
-    refresh_stale_answers()
+    with standing_still():
+        add(cpuset_ticket())
+        refresh_stale_answers()
     assert not Alert.objects.filter(verdict="known").exists()
 
     with after(SETTLING_TIME):

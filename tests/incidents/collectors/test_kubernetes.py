@@ -16,11 +16,12 @@ from incidents.collectors.kinds.http import CollectorError
 from incidents.collectors.models import Collector
 from seenbefore.base.vault import seal
 from seenbefore.operations.declared import apply_file
-from tests.support.alertmanager import alertmanager, amtool, quick_config, write_config
+from tests.support.alertmanager import add_alert, alertmanager, amtool, quick_config, write_config
 from tests.support.alerts import collect, texts
 from tests.support.chat import chat_server
+from tests.support.clock import ago
 from tests.support.installation import ROOT
-from tests.support.kubernetes import CHART, ago, crash_loop, kubernetes_cluster
+from tests.support.kubernetes import CHART, crash_loop, kubernetes_cluster
 from tests.support.services import wait_for
 
 CRASH = "panic: the ledger schema is at version 41, but this build needs the column settled_at"
@@ -56,6 +57,7 @@ def cluster(tmp_path_factory):
     with kubernetes_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
         install(cluster, "single")
         cluster.token = cluster.token_of("single", "seenbefore")
+        cluster.wait_for_rights(cluster.token)
         yield cluster
 
 
@@ -105,7 +107,9 @@ def test_the_account_for_outside_use_has_the_charts_rights_which_reach_no_secret
     ours, charts = (
         cluster.api.get(f"{roles}/{name}seenbefore-collector").json()["rules"] for name in ("", "single-")
     )
-    as_collector = {"Authorization": f"Bearer {cluster.token_of('seenbefore', 'collector')}"}
+    token = cluster.token_of("seenbefore", "collector")
+    cluster.wait_for_rights(token)
+    as_collector = {"Authorization": f"Bearer {token}"}
 
     assert ours == charts
     assert [
@@ -385,9 +389,9 @@ def test_stock_alerts_reach_their_tickets_through_alertmanager_and_each_sends_on
         }
         installation.run("apply", "-", input=yaml.safe_dump(configuration))
         token = api.headers["Authorization"].split()[-1]
-        fire = stack.enter_context(alertmanager(quick_config(tmp_path, installation.url, token)))
+        url = stack.enter_context(alertmanager(quick_config(tmp_path, installation.url, token)))
         for words in alerts.values():
-            fire(*words)
+            add_alert(url, *words)
 
         def answered():
             found = api.get("/api/v1/alerts").json()["results"]

@@ -1,9 +1,7 @@
+import threading
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
-import time_machine
-from django.utils import timezone
 
 from incidents.alerts.episodes import receive
 from incidents.alerts.models import Alert, Collection, Lane
@@ -14,6 +12,7 @@ from incidents.collectors.excerpts import collect_now, mark_routine, record, unm
 from incidents.collectors.forms import configure_collector
 from incidents.collectors.models import Excerpt
 from incidents.collectors.pipeline import LEASE, PATIENCE, SAMPLES, collect_pending
+from tests.support import services
 from tests.support.alerts import (
     CPUSET_ERROR,
     before,
@@ -23,6 +22,7 @@ from tests.support.alerts import (
     texts,
     unexplained,
 )
+from tests.support.clock import after
 from tests.support.loki import loki_server
 from tests.support.services import wait_for
 from tests.support.tickets import add
@@ -34,10 +34,6 @@ pytestmark = pytest.mark.usefixtures("collector")
 def fault(loki, db):
     add(cpuset_ticket())
     loki.log(before(minutes=4), CPUSET_ERROR)
-
-
-def after(delay):
-    return time_machine.travel(timezone.now() + delay + timedelta(seconds=1))
 
 
 def storm(size, **labels):
@@ -224,13 +220,15 @@ def test_a_line_marked_as_routine_holds_for_like_hosts_until_it_is_undone(fault,
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_collector_that_hangs_holds_up_no_other_and_loses_no_alert(fault):
+def test_a_collector_that_hangs_holds_up_no_other_and_loses_no_alert(fault, monkeypatch):
+    monkeypatch.setattr("incidents.collectors.kinds.http.DEADLINE_SECONDS", 2 * services.PATIENCE)
+
     def states(name):
         match_pending()
         return set(Excerpt.objects.filter(name=name).values_list("state", flat=True))
 
     with loki_server() as hanging:
-        hanging.misbehave = lambda *_: hanging.stopping.wait(60)
+        hanging.misbehave = lambda *_: hanging.stopping.wait()
         configure_collector({"name": "hangs", "kind": "loki", "url": hanging.url, "query": '{a="b"}'})
         receive("alertmanager", storm(8))
         match_pending()
@@ -243,4 +241,5 @@ def test_a_collector_that_hangs_holds_up_no_other_and_loses_no_alert(fault):
         assert len(hanging.requests) <= pipeline.READS_AT_ONCE
 
     wait_for(lambda: states("hangs") == {"failed"} and not Alert.objects.collecting(), "the failures")
+    wait_for(lambda: all(thread.name != "collect" for thread in threading.enumerate()), "the readers' end")
     assert Alert.objects.exclude(verdict="").count() == 8

@@ -4,7 +4,6 @@ import pytest
 
 from incidents.digests.forms import configure_subscription
 from tests.support.alerts import cpuset_ticket, fire, incoming
-from tests.support.smtp import smtp_server
 from tests.support.tickets import add
 
 
@@ -34,9 +33,3 @@ def team(incident):
     return configure_subscription(
         {"name": "Team", "addresses": addresses, "quoted_sources": [incident.source_id]}
     )
-
-
-@pytest.fixture
-def smtp(settings):
-    with smtp_server(settings) as mailbox:
-        yield mailbox

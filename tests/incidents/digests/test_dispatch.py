@@ -277,9 +277,12 @@ def test_a_dry_run_prints_and_sends_nothing(team, smtp, monday, capsys):
 
 OVERDUE = """
 from datetime import timedelta
+from django.utils import timezone
 from incidents.digests.forms import configure_subscription
 from tests.support.alerts import fire, incoming
-team = configure_subscription({"name": "Team", "addresses": ["a@example.org"]})
+# Days from now, so that no further digest falls due during the test.
+weekday = f"{timezone.now() + timedelta(days=5):%A}".lower()
+team = configure_subscription({"name": "Team", "addresses": ["a@example.org"], "weekday": weekday})
 team.next_due -= timedelta(weeks=1)
 team.save()
 fire(incoming(starts_at=team.next_due - timedelta(days=1)))
@@ -288,7 +291,6 @@ fire(incoming(starts_at=team.next_due - timedelta(days=1)))
 
 @pytest.fixture
 def overdue(installation):
-    installation.run("migrate")
     installation.run("shell", "-c", OVERDUE)
     return installation
 

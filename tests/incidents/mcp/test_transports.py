@@ -13,6 +13,7 @@ from incidents.mcp.server import build_server
 from seenbefore.accounts.models import ApiToken
 from tests.support.installation import ROOT
 from tests.support.pages import CAUSE, TRACE, hung_task
+from tests.support.services import PATIENCE
 from tests.support.tickets import add
 
 MODES = ["auto", "legacy"]
@@ -30,7 +31,7 @@ def url(live_server):
 def http(url):
     token = ApiToken.issue("tests", ["read"])
     headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
-    with httpx.Client(headers=headers, trust_env=False, timeout=30) as client:
+    with httpx.Client(headers=headers, trust_env=False, timeout=PATIENCE) as client:
         yield client
 
 
@@ -128,7 +129,6 @@ def test_the_sdk_is_not_imported_before_it_is_used(installation):
 
 def test_the_command_serves_on_standard_input_and_output(installation, connect, tmp_path):
     (tmp_path / "DiskFull.md").write_text("# Disk full\n\n## Fix\n\nDelete the old snapshots.\n")
-    installation.run("migrate")
     installation.run("ingest", tmp_path / "DiskFull.md")
 
     for mode, options, tool_count in [("auto", [], 4), ("legacy", ["--write", "user-1"], 6)]:

@@ -3,20 +3,21 @@ import pytest
 from incidents.notifications.forms import configure_destination
 from tests.support.alerts import cpuset_ticket
 from tests.support.chat import chat_server
-from tests.support.smtp import smtp_server
+from tests.support.clock import standing_still
 from tests.support.tickets import add
+
+
+@pytest.fixture
+def still_clock():
+    """Pauses and waits last seconds, which a slow machine must not use up."""
+    with standing_still():
+        yield
 
 
 @pytest.fixture
 def chat():
     with chat_server() as server:
         yield server
-
-
-@pytest.fixture
-def smtp(settings):
-    with smtp_server(settings) as mailbox:
-        yield mailbox
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 import time_machine
@@ -14,11 +15,13 @@ from incidents.notifications.models import Delivery
 from incidents.notifications.outbox import plan_deliveries
 from tests.support.alerts import fire, incoming
 from tests.support.chat import chat_server
-from tests.support.services import wait_for
+from tests.support.services import PATIENCE, wait_for
+
+pytestmark = pytest.mark.usefixtures("still_clock")
 
 
 def dispatch_after(seconds):
-    with time_machine.travel(timezone.now() + timedelta(seconds=seconds)):
+    with time_machine.travel(timezone.now() + timedelta(seconds=seconds), tick=False):
         dispatch()
     return Delivery.objects.earliest("pk")
 
@@ -201,7 +204,10 @@ def test_irc_gets_one_line(destination):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_hanging_destination_holds_up_no_other_even_after_the_workers_turn(destination, chat, monkeypatch):
-    monkeypatch.setattr("incidents.notifications.dispatch.TURN_SECONDS", 0.2)
+    clock = SimpleNamespace(monotonic=lambda: 0, sleep=time.sleep)
+    monkeypatch.setattr("incidents.notifications.dispatch.time", clock)
+    monkeypatch.setattr("incidents.notifications.kinds.http.TIMEOUT_SECONDS", PATIENCE)
+    monkeypatch.setattr("incidents.notifications.kinds.base.DEADLINE_SECONDS", PATIENCE)
     with chat_server() as hanging, ThreadPoolExecutor() as threads:
         hanging.answering.clear()
         destination(name="hanging", url=hanging.url)
@@ -209,7 +215,7 @@ def test_a_hanging_destination_holds_up_no_other_even_after_the_workers_turn(des
         fire(incoming())
         threads.submit(dispatch_in_thread)
         wait_for(lambda: hanging.posts, "the first message")
-        time.sleep(0.2)
+        clock.monotonic = lambda: 10**6
 
         fire(incoming(team="db"))
         wait_for(lambda: chat.posts, "the other destination")

@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-import time_machine
 from django.utils import timezone
 
 from incidents.alerts.answers import match_now
@@ -13,11 +12,8 @@ from incidents.notifications.models import Delivery
 from incidents.notifications.outbox import COLLECTING_TIME, QUIET_TIME, plan_deliveries
 from incidents.storage import withdraw
 from tests.support.alerts import CPUSET_ERROR, STARTED, cpuset_ticket, fire, incoming, unexplained
+from tests.support.clock import after
 from tests.support.tickets import add
-
-
-def later(delay=timedelta(minutes=1)):
-    return time_machine.travel(timezone.now() + delay)
 
 
 def test_repeats_flapping_and_a_pair_of_senders_make_one_message(destination, chat):
@@ -36,18 +32,18 @@ def test_an_answer_is_said_again_after_a_quiet_time(destination, chat):
     destination()
     fire(incoming())
     dispatch()
-    with later(QUIET_TIME + timedelta(minutes=1)):
+    with after(QUIET_TIME + timedelta(minutes=1)):
         fire(incoming(starts_at=timezone.now()))
         dispatch()
 
     assert len(chat.posts) == 2
 
 
-def test_a_storm_is_one_message_that_counts_it(destination, chat):
+def test_a_storm_is_one_message_that_counts_it(destination, chat, still_clock):
     destination()
     fire(*(incoming(instance=f"node-{number}", cluster=f"c{number % 3}") for number in range(5000)))
     dispatch()
-    with later():
+    with after(timedelta(minutes=1)):
         dispatch()
 
     [text] = chat.texts()
@@ -110,9 +106,9 @@ def test_a_newly_explained_alert_gets_one_follow_up_in_its_thread(destination, i
     dispatch()
 
     for minutes, document in ((1, cpuset_ticket("OPS-9")), (3, cpuset_ticket("OPS-9", tags=("hpc",)))):
-        with later(timedelta(minutes=minutes)):
+        with after(timedelta(minutes=minutes)):
             add(document)
-        with later(timedelta(minutes=minutes + 1)):
+        with after(timedelta(minutes=minutes + 1)):
             refresh_stale_answers()
             dispatch()
 
@@ -147,7 +143,7 @@ def finish(sample):
     match_now(sample.get())
 
 
-def test_a_message_waits_for_collectors_and_the_sample_speaks_for_its_storm(destination, chat):
+def test_a_message_waits_for_collectors_and_the_sample_speaks_for_its_storm(destination, chat, still_clock):
     destination(lowest_verdict="new")
     sample = collecting("node-2", "node-3")
     dispatch()
@@ -166,7 +162,7 @@ def test_a_slow_collector_is_not_waited_for_and_only_what_was_said_is_updated(
 ):
     destination(lowest_verdict=lowest)
     sample = collecting()
-    with later(COLLECTING_TIME):
+    with after(COLLECTING_TIME):
         dispatch()
         finish(sample)
         dispatch()

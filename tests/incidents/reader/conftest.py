@@ -3,11 +3,12 @@
 import contextlib
 import json
 import re
-import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from tests.support.services import in_background
 
 
 @dataclass
@@ -54,9 +55,7 @@ def model(settings, db):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with in_background(ThreadingHTTPServer(("127.0.0.1", 0), Handler)) as server:
         settings.READER_URL = f"http://127.0.0.1:{server.server_port}/v1"
         settings.READER_MODEL, settings.READER_API_KEY = "small-model", "key-1"
         yield model
-        server.shutdown()

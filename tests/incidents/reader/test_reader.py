@@ -1,7 +1,7 @@
 import io
-import time
 from dataclasses import replace
 from datetime import timedelta
+from threading import Event
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -18,6 +18,7 @@ from incidents.reader.tasks import read_threads
 from incidents.storage import reanalyse, store
 from incidents.storage.quotes import Quotes
 from incidents.tasks import reanalyse_outdated
+from tests.support.services import PATIENCE, wait_for
 from tests.support.tickets import CREATED, add, ticket
 
 BUILT_IN = "The root cause is that the spooler never closes its files."
@@ -168,15 +169,17 @@ def test_numbers_in_a_fence_are_taken(model, incident):
 
 @pytest.mark.parametrize("fault", ["overloaded", "slow", "wrong address"])
 def test_an_outage_leaves_the_built_in_quotes_and_is_tried_again_later(model, incident, settings, fault):
-    url = settings.READER_URL
+    url, recovered = settings.READER_URL, Event()
     if fault == "overloaded":
         model.status = 503
     elif fault == "slow":
-        settings.READER_TIMEOUT, model.on_request = 0.05, lambda: time.sleep(0.3)
+        settings.READER_TIMEOUT, model.on_request = 1, lambda: recovered.wait(PATIENCE)
     else:
         settings.READER_URL += "/nothing"
     read_threads()
     read_threads()
+    wait_for(lambda: model.threads, "the request")
+    recovered.set()
 
     assert (quotes(incident).cause.text, len(model.threads)) == (BUILT_IN, 1)
     assert "failed" in run("status")

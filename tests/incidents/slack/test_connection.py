@@ -11,10 +11,9 @@ from incidents.notifications.dispatch import dispatch
 from incidents.slack.app import SHORTCUT, slack_app
 from incidents.slack.connection import SCOPES, check, listening_to_slack
 from tests.support.alerts import CPUSET_ERROR, fire, incoming
-from tests.support.services import free_port
+from tests.support.services import PATIENCE, free_port
 
 MANIFEST = Path(__file__).parents[3] / "deploy/slack/manifest.yml"
-PATIENCE = 30
 
 
 def acknowledge(app, payload):

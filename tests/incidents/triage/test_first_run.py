@@ -1,10 +1,8 @@
 import json
 import re
-import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import httpx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
@@ -15,8 +13,9 @@ from incidents.lessons import teaching
 from incidents.triage import coverage
 from incidents.triage.coverage import Unreadable, from_alertmanager, from_rules_file
 from seenbefore.accounts.models import ApiToken
+from tests.support.alertmanager import add_alert, alertmanager, write_config
 from tests.support.runbooks import runbook
-from tests.support.services import free_port, is_listening, require, running, wait_for
+from tests.support.services import in_background
 from tests.support.tickets import add
 from tests.support.triage import heap_ticket
 
@@ -50,10 +49,8 @@ def replying():
         server.reply = reply
         return f"http://127.0.0.1:{server.server_port}"
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    with in_background(HTTPServer(("127.0.0.1", 0), Handler)) as server:
         yield reply_with
-        server.shutdown()
 
 
 def test_the_token_is_shown_once_and_only_sends_alerts(admin, client, settings):
@@ -149,15 +146,10 @@ def test_a_rule_of_any_shape_leaves_the_others_readable(rule):
 
 
 def test_a_real_alertmanager_lists_one_alert_of_each_name(tmp_path):
-    port = free_port()
-    (tmp_path / "am.yml").write_text("route: {receiver: none}\nreceivers: [{name: none}]")
-    command = [require("prometheus-alertmanager"), "--config.file=am.yml", "--storage.path=."]
-    command += [f"--web.listen-address=127.0.0.1:{port}", "--cluster.listen-address="]
-    url = f"http://127.0.0.1:{port}"
-    with running(command, tmp_path / "am.log", cwd=tmp_path):
-        wait_for(lambda: is_listening(port), "Alertmanager")
-        alerts = [{"labels": {"alertname": "CartDown", "pod": pod}} for pod in "ab"]
-        httpx.post(f"{url}/api/v2/alerts", json=alerts, trust_env=False).raise_for_status()
+    config = write_config(tmp_path, {"route": {"receiver": "none"}, "receivers": [{"name": "none"}]})
+    with alertmanager(config) as url:
+        for pod in "ab":
+            add_alert(url, "alertname=CartDown", f"pod={pod}")
         assert [alert.name for alert in from_alertmanager(f"{url}/#/alerts")] == ["CartDown"]
 
 

@@ -6,7 +6,7 @@ import requests
 from oidc_provider_mock import run_server_in_thread
 
 from seenbefore.accounts.models import User
-from tests.support.services import free_port
+from tests.support.services import PATIENCE, free_port
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -24,7 +24,7 @@ def provider(issuer, settings, role_groups, db, monkeypatch):
     settings.OIDC_ISSUER = issuer
     settings.OIDC_RP_CLIENT_ID = "seenbefore"
     settings.OIDC_RP_CLIENT_SECRET = "client-secret"
-    with httpx.Client(base_url=issuer, trust_env=False) as browser:
+    with httpx.Client(base_url=issuer, trust_env=False, timeout=PATIENCE) as browser:
         yield browser
 
 

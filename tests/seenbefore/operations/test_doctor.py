@@ -2,8 +2,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from aiosmtpd.controller import Controller
-from aiosmtpd.handlers import Sink
 from django.conf import settings as configured
 from django.core.management import CommandError, call_command
 from django.utils import timezone
@@ -13,6 +11,7 @@ from incidents.notifications.models import Delivery, DeliveryState
 from seenbefore.operations.tasks import record_heartbeat
 from tests.support.connections import save_connection
 from tests.support.services import free_port
+from tests.support.smtp import smtp_server
 
 
 @pytest.fixture
@@ -78,14 +77,8 @@ def test_a_source_is_really_tried(complaint, tmp_path, capsys):
 
 
 def test_the_mail_server_is_really_tried(complaint, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.SMTP_URL, settings.EMAIL_HOST, settings.EMAIL_PORT = "smtp://", "127.0.0.1", free_port()
-    server = Controller(Sink(), hostname="127.0.0.1", port=settings.EMAIL_PORT)
-    server.start()
-    try:
+    with smtp_server(settings):
         call_command("doctor", "mail")
-    finally:
-        server.stop()
 
     assert "SEENBEFORE_SMTP_URL" in complaint("mail")
 

@@ -2,7 +2,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-import httpx
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
@@ -62,7 +61,7 @@ def test_behind_a_tls_proxy(installation):
     installation.env["SEENBEFORE_BASE_URL"] = base = "https://seenbefore.example.org"
     assert "no issues" in installation.run("check", "--deploy", "--fail-level", "WARNING").stdout
 
-    with installation.serve(), httpx.Client(base_url=installation.url, trust_env=False) as proxy:
+    with installation.serve(), installation.client() as proxy:
         proxy.headers["Host"] = "seenbefore.example.org"
         plain = {"X-Forwarded-Proto": "http"}
         page = proxy.get("/login", headers={"X-Forwarded-Proto": "https"})
@@ -91,9 +90,9 @@ def test_a_full_disk_under_the_embedded_database_is_named(client, monkeypatch, c
 def test_a_deleted_secret_key_is_named_and_not_replaced(tmp_path):
     embedded = Installation(tmp_path)
     key = tmp_path / "data/secret-key"
-    with embedded.serve():
+    with embedded.serve(), embedded.client() as client:
         key.unlink()
-        assert "secret-key is missing" in httpx.get(f"{embedded.url}/healthz", trust_env=False).text
+        assert "secret-key is missing" in client.get("/healthz").text
 
     assert "secret-key is missing" in embedded.run("doctor", check=False).stderr
     assert not key.exists()

@@ -6,7 +6,6 @@ from django.test import Client
 from django.urls import reverse
 
 from seenbefore.accounts.models import ApiToken, User
-from tests.conftest import logged_in
 
 
 def form_on(client, page, **values):
@@ -41,8 +40,8 @@ def test_a_refused_form_may_be_sent_again(admin):
     assert "Send this link" in admin.post(page, form).text
 
 
-def test_clicks_that_arrive_together_save_once(transactional_db):
-    admin, page = logged_in("admin"), reverse("tokens")
+def test_clicks_that_arrive_together_save_once(transactional_db, admin):
+    page = reverse("tokens")
     form = form_on(admin, page, name="script", scopes="read")
 
     def click(_):
