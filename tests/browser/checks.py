@@ -1,5 +1,7 @@
 """What every page must pass."""
 
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 
 DESKTOP = {"width": 1280, "height": 800}
@@ -16,14 +18,17 @@ VIOLATIONS = """async (only) => {
 }"""
 # The markup is the same in every view. Only these rules depend on colours or on the width.
 VISUAL_RULES = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+# Chromium logs the 422 of a refused form, and htmx a request that a newer one replaced. A request that
+# fails is also logged as htmx:sendError or by its status.
+HARMLESS = re.compile(r"status of 422|^htmx:(afterRequest|sendAbort)\b")
 
 
 def watch_console(page):
-    """Returns a list that fills as errors happen. Chromium also logs the 422 of a refused form."""
+    """Returns a list that fills as errors happen."""
     errors = []
 
     def note(message):
-        if message.type == "error" and "status of 422" not in message.text:
+        if message.type == "error" and not HARMLESS.search(message.text):
             errors.append(f"{page.url}: {message.text}")
 
     page.on("console", note)
@@ -34,6 +39,7 @@ def watch_console(page):
 def faults(page):
     """Serious axe-core findings and sideways scrolling: light on a desktop, then dark on a phone."""
     found = []
+    page.wait_for_load_state()
     page.evaluate(AXE)
     for scheme, size, only in (("light", DESKTOP, None), ("dark", PHONE, VISUAL_RULES)):
         page.emulate_media(color_scheme=scheme)

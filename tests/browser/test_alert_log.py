@@ -3,8 +3,6 @@ from playwright.sync_api import expect
 from tests.browser.checks import PHONE, faults
 from tests.support.triage import HEAP_LOG, ask_collector, deliver, fire, heap_ticket
 
-expect.set_options(timeout=30_000)
-
 
 def test_the_deciding_line_arrives_on_the_first_screen_and_can_be_marked_as_routine(page, log_in, editor):
     heap_ticket()

@@ -4,7 +4,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import first_of, hold
 from tests.support.pages import TRACE, hung_task
+from tests.support.services import wait_for
 from tests.support.tickets import add, ticket
 
 
@@ -24,7 +26,8 @@ def test_pasting_a_trace_leads_to_the_fix_and_back(page, box):
     expect(answer).to_contain_text("Known")
     expect(answer.get_by_text("systemctl disable snapshot.timer")).to_be_in_viewport()
     answer.get_by_role("button", name="Copy").click()
-    assert page.evaluate("navigator.clipboard.readText()") == "systemctl disable snapshot.timer"
+    copied = wait_for(lambda: page.evaluate("navigator.clipboard.readText()"), "the copy")
+    assert copied == "systemctl disable snapshot.timer"
 
     answer.get_by_role("link", name="In context").last.click()
     expect(page.locator(".entry:is(:target, :has(:target)) mark").first).to_contain_text("Fixed by running")
@@ -73,8 +76,22 @@ def test_searching_goes_on_after_a_new_login_in_another_tab(page, box, live_serv
     expect(page.get_by_role("status")).to_have_text("1 incident")
 
 
+def test_typing_on_replaces_a_search_that_is_still_under_way(page, box, live_server):
+    held = hold(page, f"{live_server.url}/")
+    box.fill("backup")
+    first_of(page, held)
+
+    held.clear()
+    box.fill("catalogue")
+    first_of(page, held).continue_()
+
+    expect(page.get_by_role("status")).to_have_text("1 incident")
+
+
 def test_the_keyboard_alone_searches_moves_and_opens(page, box):
     box.press_sequentially("backu")
+    # Fewer letters find the same, and their results may still be replaced.
+    expect(page).to_have_url(re.compile("q=backu$"))
     expect(page.get_by_role("status")).to_contain_text("2 incidents for “Backup”")
     second = page.locator(".row-title").nth(1).get_attribute("href")
 

@@ -10,9 +10,8 @@ from incidents.lessons.models import Lesson, LessonKind
 from incidents.models import Finding
 from incidents.triage import actions
 from tests.browser.checks import faults
+from tests.browser.steps import follow
 from tests.support.triage import HEAP_LOG, fire, heap_ticket, import_ticket
-
-expect.set_options(timeout=30_000)
 
 
 def press(page, name):
@@ -25,7 +24,7 @@ def test_reject_a_match_link_another_and_see_that_on_the_next_like_alert(page, l
     fire(log=HEAP_LOG, minutes_ago=90)
     log_in(editor)
     page.goto("/alerts")
-    page.get_by_role("link", name="CartDown").click()
+    follow(page.get_by_role("link", name="CartDown"))
     answer = page.locator("#answer")
     expect(answer).to_contain_text("OPS-1")
 
@@ -80,10 +79,9 @@ def test_first_run_leads_to_a_first_match(page, log_in, admin, eager_tasks, tmp_
     export.write_text(json.dumps(ticket))
     log_in(admin)
     page.goto("/welcome")
-    page.get_by_role("link", name="Upload files").click()
+    follow(page.get_by_role("link", name="Upload files"))
     page.locator("input[type=file]").set_input_files(export)
-    with page.expect_navigation():
-        page.locator("main button.primary").click()
+    follow(page.locator("main button.primary"))
 
     page.goto("/welcome")
     expect(page.get_by_text("1 imported")).to_be_visible()
@@ -137,7 +135,7 @@ def test_a_double_click_saves_one_incident_and_one_rule(page, log_in, editor):
     log_in(editor)
     page.goto(f"/alerts/{alert.pk}/write-up")
     page.get_by_role("button", name="Save the incident").dblclick()
-    page.get_by_role("link", name="Pin a rule").click()
+    follow(page.get_by_role("link", name="Pin a rule"))
     page.get_by_role("button", name="Pin the rule").dblclick()
 
     expect(page.locator("#answer")).to_contain_text("A pinned rule leads here")
@@ -147,7 +145,7 @@ def test_a_double_click_saves_one_incident_and_one_rule(page, log_in, editor):
 def test_undoing_a_written_incident_leaves_no_trace_of_it_on_the_alert(page, log_in, editor):
     log_in(editor)
     page.goto(f"/alerts/{fire(log=HEAP_LOG).pk}/write-up")
-    press(page, "Save the incident")
+    follow(page.get_by_role("button", name="Save the incident"))
     expect(page.locator("#answer")).to_contain_text("Known")
     press(page, "Undo")
 
@@ -167,7 +165,7 @@ def test_ignoring_from_gaps_shows_first_what_it_would_hide(page, log_in, editor)
     page.get_by_role("link", name="List the 2 alerts").click()
     expect(page.locator(".alert-row")).to_have_count(2)
     page.go_back()
-    page.get_by_role("link", name="Ignore CartDown").click()
+    follow(page.get_by_role("link", name="Ignore CartDown"))
     expect(page.locator("#preview")).to_contain_text("1 of them is Known, and would be hidden too")
 
     page.get_by_label("Labels").fill("alertname=CartDown, namespace=shop")

@@ -8,6 +8,11 @@ from tests.browser.checks import faults
 from tests.support.exports import JIRA_CSV
 
 
+def finish_upload():
+    while import_next_step(Upload.objects.first().pk):
+        pass
+
+
 def test_an_upload_shows_its_result_without_a_reload(page, log_in, admin, tmp_path):
     (tmp_path / "bugs.csv").write_text(f"{JIRA_CSV},MQ-3\n")
     log_in(admin)
@@ -16,7 +21,7 @@ def test_an_upload_shows_its_result_without_a_reload(page, log_in, admin, tmp_pa
     page.get_by_label("Files").set_input_files(tmp_path / "bugs.csv")
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Waiting")).to_be_visible()
-    import_next_step(Upload.objects.get().pk)
+    finish_upload()
 
     expect(page.get_by_text("bugs.csv:5: the row has no summary")).to_be_visible()
     assert faults(page) == []
@@ -25,7 +30,7 @@ def test_an_upload_shows_its_result_without_a_reload(page, log_in, admin, tmp_pa
 def test_an_upload_is_removed_after_a_question(page, log_in, admin):
     for name in ("Stall.md", "Mistake.md"):
         admin.post("/upload", {"exports": SimpleUploadedFile(name, b"Prune.")})
-        import_next_step(Upload.objects.first().pk)
+        finish_upload()
     log_in(admin)
     page.goto("/upload")
     assert faults(page) == []
