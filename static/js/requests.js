@@ -1,4 +1,4 @@
-// What every htmx request shares: failures are shown, and an ended session leads to the login page.
+// What requests share: failures are shown, and an ended session leads to the login page.
 
 const toast = document.getElementById("toast");
 let toastTimer;
@@ -11,8 +11,16 @@ export function complain(message) {
 }
 
 // Logging in again, in any tab, replaces the token that this page was rendered with.
+const currentToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+
+// Django checks the last value. The rendered one stays, as the server tells a form that is sent twice by it.
+document.addEventListener("formdata", ({ formData }) => {
+  const token = currentToken();
+  if (token && formData.has("csrfmiddlewaretoken")) formData.append("csrfmiddlewaretoken", token);
+});
+
 document.addEventListener("htmx:configRequest", ({ detail: { headers, parameters } }) => {
-  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  const token = currentToken();
   if (!token) return;
   headers["X-CSRFToken"] = token;
   delete parameters.csrfmiddlewaretoken;
