@@ -177,7 +177,7 @@ def main() -> int:
     with Report("Faults") as report, ExitStack() as stack:
         product, services = stack.enter_context(production())
         url, messages = stack.enter_context(message_counter())
-        traffic.load(product)
+        traffic.ingest(product)
         product.run("shell", "-c", FINISH_ANALYSIS)
         time.sleep(SETTLING_SECONDS)
         product.run("shell", "-c", ADD_DESTINATION.format(url=url))

@@ -45,10 +45,14 @@ class Traffic:
                     written += 1
         return written
 
-    def load(self, product: Product) -> None:
+    def ingest(self, product: Product) -> None:
         path = product.folder / "tickets.jsonl"
         self.write_tickets(path)
         product.run("ingest", path)
+
+    def load(self, product: Product) -> None:
+        """Returns once the tickets have settled."""
+        self.ingest(product)
         time.sleep(SETTLING_SECONDS)
 
     def backfill(self) -> Iterator[Json]:
