@@ -1,17 +1,11 @@
 from django.apps import AppConfig
 
+from seenbefore.base.queueing import periodic
+
 
 class IncidentsConfig(AppConfig):
     name = "incidents"
     beat_schedule = {
-        "statistics": {
-            "task": "incidents.tasks.keep_statistics_fresh",
-            "schedule": 30,
-            "options": {"expires": 30},
-        },
-        "reanalysis": {
-            "task": "incidents.tasks.reanalyse_outdated",
-            "schedule": 300,
-            "options": {"expires": 300},
-        },
+        "statistics": periodic("incidents.tasks.keep_statistics_fresh", 30, expires=30),
+        "reanalysis": periodic("incidents.tasks.reanalyse_outdated", 300, expires=300),
     }

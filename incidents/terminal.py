@@ -1,6 +1,5 @@
 """An answer, laid out for a terminal."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,11 +8,10 @@ from rich.text import Text
 
 from incidents.matching.answer import Answer, OtherError, Verdict
 from incidents.models import Finding, Incident
+from incidents.plain_text import printable
 from incidents.storage.quotes import Quotes
 
 _STYLES = {Verdict.KNOWN: "bold green", Verdict.POSSIBLE: "bold yellow", Verdict.NEW: "bold"}
-# A ticket's text must not be able to move the cursor or set the window's title.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def answer_for_terminal(answer: Answer) -> Table:
@@ -80,7 +78,3 @@ def _linked(incident: Incident) -> Text:
 
 def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("", text)

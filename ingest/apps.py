@@ -1,8 +1,10 @@
 from django.apps import AppConfig
 
+from seenbefore.base.queueing import periodic
+
 
 class IngestConfig(AppConfig):
     name = "ingest"
     beat_schedule = {
-        "sources": {"task": "ingest.tasks.sync_due_sources", "schedule": 10, "options": {"expires": 60}},
+        "sources": periodic("ingest.tasks.sync_due_sources", 10, expires=60),
     }

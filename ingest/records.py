@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from incidents.plain_text import one_line
 from ingest.dates import parse_moment
-from ingest.markup.pieces import one_line, tidy
+from ingest.markup.pieces import tidy
 
 
 class InvalidRecord(ValueError):

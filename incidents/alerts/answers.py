@@ -39,7 +39,7 @@ def knowledge_changed() -> datetime:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Outcome:
+class MatchResult:
     """A match, with the answer to store for it if it is new."""
 
     match: Match
@@ -65,7 +65,7 @@ class Outcome:
         )
 
 
-def fresh_match(alert: Alert, query: Query, key: str) -> Outcome:
+def fresh_match(alert: Alert, query: Query, key: str) -> MatchResult:
     began = timezone.now()
     answer = find_answer(query)
     leader = answer.matches[0] if answer.matches and answer.verdict != Verdict.NEW else None
@@ -87,7 +87,9 @@ def fresh_match(alert: Alert, query: Query, key: str) -> Outcome:
         no_error_found=answer.no_error_found,
         created=began,
     )
-    return Outcome(match, answer, frozenset(sighting.signature.fingerprint for sighting in query.sightings))
+    return MatchResult(
+        match, answer, frozenset(sighting.signature.fingerprint for sighting in query.sightings)
+    )
 
 
 def _digest_within(query: Query, part: str) -> str:
@@ -95,15 +97,17 @@ def _digest_within(query: Query, part: str) -> str:
     return line_digest(next((line for line in reversed(query.text.splitlines()) if part in line), part))
 
 
-def shared_match(key: str, knowledge: datetime) -> Outcome | None:
+def shared_match(key: str, knowledge: datetime) -> MatchResult | None:
     """One that was made since the tickets last changed, and since anything was taught about it."""
     since = max(knowledge, timezone.now() - SHARING_TIME)
     usable = Match.objects.filter(key=key, created__gt=since, outdated=False)
     match = usable.filter(Q(verdict=Verdict.NEW) | Q(problem__isnull=False)).order_by("created").last()
-    return Outcome(match) if match else None
+    return MatchResult(match) if match else None
 
 
-def give(outcome: Outcome, alerts: AlertQuerySet, earlier: Iterable[Match | None], **fields: object) -> None:
+def give(
+    outcome: MatchResult, alerts: AlertQuerySet, earlier: Iterable[Match | None], **fields: object
+) -> None:
     """Call it in a transaction that has locked the alerts. `earlier` are the matches that they have."""
     outcome.save()
     match = outcome.match

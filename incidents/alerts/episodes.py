@@ -10,9 +10,10 @@ from django.db import IntegrityError, connection, transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from incidents.alerts.incoming import IncomingAlert, fingerprint_of, web_link, without_secrets
+from incidents.alerts.incoming import IncomingAlert, fingerprint_of, without_secrets
 from incidents.alerts.models import Alert, AlertStatus, Lane
 from incidents.alerts.tasks import announce_arrivals
+from incidents.analysis.sanitising import web_link
 from incidents.lessons.rules import IgnoreRules
 from incidents.storage.bulk import insert_objects
 

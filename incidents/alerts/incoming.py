@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from incidents.analysis.redaction import has_nothing_to_mask, redact
+from incidents.analysis.sanitising import web_link  # noqa: F401  (a released name)
 
 _FNV_OFFSET = 0xCBF29CE484222325
 _FNV_PRIME = 0x100000001B3
@@ -58,7 +59,3 @@ def _texts(alert: IncomingAlert) -> Iterator[str]:
     yield alert.generator_url
     for name, value in (*alert.labels.items(), *alert.annotations.items()):
         yield f"{name}={value}\n{value}"
-
-
-def web_link(url: str) -> str:
-    return url if url.lower().startswith(("https://", "http://")) else ""

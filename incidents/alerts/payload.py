@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from incidents.alerts.incoming import IncomingAlert, masked, web_link
+from incidents.alerts.incoming import IncomingAlert, masked
 from incidents.analysis.redaction import redact
+from incidents.analysis.sanitising import web_link
 
 MAX_ALERTS = 20_000
 MAX_PAIRS = 200

@@ -12,7 +12,7 @@ from django.db.models import Case, F, Value, When
 from django.utils import timezone
 
 from incidents.alerts.answers import (
-    Outcome,
+    MatchResult,
     alerts_answered,
     fresh_match,
     give,
@@ -65,9 +65,9 @@ class Batch:
         if is_full:
             self.knowledge = min(self.knowledge, timezone.now() - OVERLOOKED_WHEN_BEHIND)
         self.keys = SharingKeys()
-        self.outcomes: dict[str, Outcome] = {}
-        self.kept: dict[int, Outcome] = {}
-        self.takers: dict[Outcome, list[Alert]] = defaultdict(list)
+        self.outcomes: dict[str, MatchResult] = {}
+        self.kept: dict[int, MatchResult] = {}
+        self.takers: dict[MatchResult, list[Alert]] = defaultdict(list)
         self.failed: list[int] = []
 
     @classmethod
@@ -96,12 +96,12 @@ class Batch:
             if time.monotonic() > deadline:
                 break
 
-    def _outcome(self, alert: Alert) -> Outcome:
+    def _outcome(self, alert: Alert) -> MatchResult:
         query = alert.query()
         key = self.keys.of(query)
         if alert.match and alert.match.key == key and not alert.match.outdated:
             # Nothing that matching reads has changed.
-            return self.kept.setdefault(alert.match.pk, Outcome(alert.match))
+            return self.kept.setdefault(alert.match.pk, MatchResult(alert.match))
         if key not in self.outcomes:
             self.outcomes[key] = shared_match(key, self.knowledge) or fresh_match(alert, query, key)
         return self.outcomes[key]

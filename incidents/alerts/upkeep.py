@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from incidents.alerts.answers import (
     SHARING_TIME,
-    Outcome,
+    MatchResult,
     alerts_answered,
     fresh_match,
     give,
@@ -78,7 +78,7 @@ def _left_alone_on_failure(alerts: list[Alert]) -> Iterator[None]:
         failed.update(leased_until=timezone.now() + PAUSE_AFTER_FAILURE)
 
 
-def _replace_answers(outcome: Outcome, stale: AlertQuerySet) -> None:
+def _replace_answers(outcome: MatchResult, stale: AlertQuerySet) -> None:
     # A ticket that is removed meanwhile leaves them stale for the next step.
     with suppress(IntegrityError), transaction.atomic():
         if match_ids := dict(stale.locked().values_list("pk", "match_id")):

@@ -9,7 +9,7 @@ import numpy as np
 from incidents.analysis.blocks import BlockKind, split_blocks
 from incidents.analysis.findings import find_quotes, split_problems
 from incidents.analysis.findings.changes import relayed_commit
-from incidents.analysis.findings.model import FindingKind, FindingState, Quote, Scope, Span
+from incidents.analysis.findings.model import FindingKind, FindingState, ProblemScope, Quote, Span
 from incidents.analysis.profile import Field, TermProfile, signature_terms
 from incidents.analysis.sanitising import sanitise
 from incidents.analysis.signatures import extract_signatures
@@ -32,7 +32,7 @@ _URL = re.compile(r"https?://[^\s)\]>\"]+")
 
 @dataclass(frozen=True, slots=True)
 class ProblemAnalysis:
-    scope: Scope
+    scope: ProblemScope
     signatures: dict[Signature, Span]  # where each first occurs; an empty entry id means the title
     quotes: list[Quote]
     profile: TermProfile
@@ -122,7 +122,7 @@ def _best_of_each_kind(quotes: list[Quote]) -> list[str]:
     return list(best.values())
 
 
-def _evidence(document: Document, scope: Scope, quotes: list[Quote]) -> Iterator[_Evidence]:
+def _evidence(document: Document, scope: ProblemScope, quotes: list[Quote]) -> Iterator[_Evidence]:
     """The title, then the text that counts: no bot's chatter, nothing that was ruled out."""
     titles = [scope.title or document.title]
     if document.type == TicketType.RUNBOOK and not scope.anchor:

@@ -11,6 +11,7 @@ from itertools import accumulate
 
 from incidents.analysis.logs import distinct_errors, is_error, line_templates
 from incidents.analysis.redaction import redact
+from incidents.plain_text import without_colours
 
 MAX_LINES = 50_000  # the newest
 MAX_LINE_LENGTH = 4000
@@ -23,7 +24,6 @@ MIN_VARIANTS = 3
 MAX_VARIANT_WORDS = 40
 MIN_PHRASE_LENGTH = 6
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _PLAIN_WORDS = re.compile(r"\b[A-Za-z]+(?: [A-Za-z]+)*\b")
 
 
@@ -61,7 +61,7 @@ class Baseline:
 
 def safe_lines(records: Iterable[Line]) -> list[Line]:
     """One for each line of text, masked and cut. They are masked together, as a key spans many lines."""
-    every = ((record, text) for record in records for text in _COLOUR.sub("", record.text).splitlines())
+    every = ((record, text) for record in records for text in without_colours(record.text).splitlines())
     lines = list(deque((line for line in every if line[1].strip()), MAX_LINES))
     # Cut in two steps, so that the last cut does not leave half of a secret unrecognised.
     texts = [text[: 2 * MAX_LINE_LENGTH] for _, text in lines]

@@ -24,7 +24,7 @@ def sanitise_identity(document: Document) -> Document:
 def sanitise(document: Document) -> Document:
     return replace(
         sanitise_identity(document),
-        url=redact(_web_link(document.url)),
+        url=redact(web_link(document.url)),
         resolution=redact(document.resolution),
         duplicate_of=_name(document.duplicate_of),
         project=_name(document.project),
@@ -35,7 +35,7 @@ def sanitise(document: Document) -> Document:
                 change,
                 name=redact(change.name),
                 title=redact(change.title),
-                url=redact(_web_link(change.url)),
+                url=redact(web_link(change.url)),
             )
             for change in document.changes
         ),
@@ -61,7 +61,7 @@ def _entries(entries: tuple[DocumentEntry, ...]) -> Iterator[DocumentEntry]:
             title=header(entry.title),
             text=redact(entry.text),
             author=header(entry.author),
-            url=header(_web_link(entry.url)),
+            url=header(web_link(entry.url)),
         )
 
 
@@ -74,5 +74,5 @@ def _name(name: str) -> str:
     return f"{name[: MAX_NAME_LENGTH - len(digest) - 1]}~{digest}"
 
 
-def _web_link(url: str) -> str:
+def web_link(url: str) -> str:
     return url if url.lower().startswith(("https://", "http://")) else ""

@@ -2,6 +2,7 @@ from typing import Any
 
 import django_filters
 from django.db.models import Count, Min, Q, QuerySet
+from django.http import Http404
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 
@@ -53,3 +54,9 @@ class SignatureDetail(RetrieveAPIView[Any]):
     queryset = _SIGNATURES
     serializer_class = SignatureSerializer
     lookup_field = "fingerprint"
+
+    def get_object(self) -> Any:
+        try:
+            return super().get_object()
+        except Http404:
+            raise Http404("No ticket has a signature with this fingerprint.") from None

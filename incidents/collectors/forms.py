@@ -1,6 +1,5 @@
 """Creating and changing a collector, from its page or from plain values."""
 
-import ssl
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,19 +11,15 @@ from django.forms.models import model_to_dict
 from incidents.collectors.kinds import KINDS
 from incidents.collectors.kinds.base import PLACE
 from incidents.collectors.models import Collector
-from seenbefore.base.http import is_web_url, tls_context
-from seenbefore.base.vault import ENV_PREFIX, SecretUnavailable, seal, unseal
+from seenbefore.base.forms import as_secret, clean_certificate, validated
+from seenbefore.base.http import is_web_url
+from seenbefore.base.vault import SecretUnavailable, seal, unseal
 
 
 class CollectorForm(forms.ModelForm[Collector]):
     """Give it an instance that has its kind. A saved secret is never shown, and stays unless replaced."""
 
-    secret = forms.CharField(
-        label="Password or token",
-        required=False,
-        max_length=8000,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
+    secret = forms.CharField(label="Password or token", required=False, max_length=8000)
 
     class Meta:
         model = Collector
@@ -52,11 +47,8 @@ class CollectorForm(forms.ModelForm[Collector]):
         super().__init__(*args, **kwargs)
         self.kind = kind = KINDS[self.instance.kind]
         self.fields["url"].required, self.fields["url"].help_text = kind.needs_url, kind.url_help
-        secret = self.fields["secret"]
-        secret.help_text = f"{kind.secret_help} It is stored encrypted; or write {ENV_PREFIX}VARIABLE."
-        if saved := self.instance.secret:
-            hint = saved if saved.startswith(ENV_PREFIX) else "Saved"
-            secret.widget.attrs["placeholder"] = f"{hint}. Leave it empty to keep it."
+        self.fields["secret"].help_text = kind.secret_help
+        as_secret(self.fields["secret"], self.instance.secret)
         if kind.ready_queries:
             self.fields["query"].required = True
         else:
@@ -91,12 +83,7 @@ class CollectorForm(forms.ModelForm[Collector]):
         return query
 
     def clean_ca_certificate(self) -> str:
-        certificate: str = self.cleaned_data["ca_certificate"]
-        try:
-            tls_context(certificate)
-        except (ssl.SSLError, TypeError, ValueError):
-            raise ValidationError("This is no certificate in PEM form.") from None
-        return certificate
+        return clean_certificate(self.cleaned_data["ca_certificate"])
 
     def clean_secret(self) -> str:
         typed: str = self.cleaned_data["secret"]
@@ -131,11 +118,7 @@ def form_for_values(values: Mapping[str, object]) -> CollectorForm:
     defaults = model_to_dict(Collector(), CollectorForm.Meta.fields)
     defaults["query"] = next(iter(KINDS[kind].ready_queries.values()), "")
     form = CollectorForm(defaults | dict(values), instance=collector)
-    if unknown := sorted(set(values) - {"kind", *form.fields}):
-        raise ValidationError(dict.fromkeys(unknown, f"A collector of kind {kind} has no such setting."))
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    return form
+    return validated(form, values.keys() - {"kind"}, f"A collector of kind {kind}")
 
 
 def configure_collector(values: Mapping[str, object]) -> Collector:

@@ -29,7 +29,7 @@ class AudienceField(forms.MultipleChoiceField):
         )
 
     def to_python(self, value: Any) -> list[str]:
-        chosen = super().to_python(value) or []
+        chosen = super().to_python([value] if value and isinstance(value, str) else value) or []
         return [value for value, _, _ in _audience()] if chosen == [ALL] else chosen
 
     def save(self, source: Source, chosen: Collection[str]) -> None:

@@ -15,9 +15,9 @@ from django.utils import timezone
 from incidents.alerts.models import Alert
 from incidents.analysis.blocks import FENCE
 from incidents.digests import queries
-from incidents.digests.digest import Day, Digest, Figure, Item, Line, Section, Tally
+from incidents.digests.digest import Day, Digest, DigestSection, Figure, Item, Line, Tally
 from incidents.digests.models import Subscription
-from incidents.digests.queries import Counts, Scope
+from incidents.digests.queries import Counts, DigestScope
 from incidents.digests.schedule import Week
 from incidents.matching.answer import Quotes, Verdict, best_quotes
 from incidents.models import Finding, Problem
@@ -41,7 +41,7 @@ NOTABLE_RISE = 5
 UNQUOTED = "A ticket that may not be quoted here"
 
 
-def compose(name: str, scope: Scope, week: Week) -> Digest:
+def compose(name: str, scope: DigestScope, week: Week) -> Digest:
     report = Report(scope, week)
     tally, earlier = Tally.of(report.counts.by_verdict), Tally.of(report.earlier_counts.by_verdict)
     stalled, recurring = report.stalled(slice(ROWS)), report.recurring(slice(ROWS))
@@ -67,15 +67,19 @@ def compose(name: str, scope: Scope, week: Week) -> Digest:
 def past_seven_days(subscription: Subscription | None = None) -> Digest:
     """What would be sent if it were due now. Without a subscription, it is about everything."""
     if subscription is None:
-        return compose("Weekly digest", Scope.everything(), Week.ending(timezone.now(), ZoneInfo("UTC")))
-    return compose(subscription.name, Scope.of(subscription), Week.ending(timezone.now(), subscription.zone))
+        return compose(
+            "Weekly digest", DigestScope.everything(), Week.ending(timezone.now(), ZoneInfo("UTC"))
+        )
+    return compose(
+        subscription.name, DigestScope.of(subscription), Week.ending(timezone.now(), subscription.zone)
+    )
 
 
 @dataclass(frozen=True)
 class Report:
     """The lists of a digest. Each method words the `shown` rows of one, and counts all."""
 
-    scope: Scope
+    scope: DigestScope
     week: Week
 
     @cached_property
@@ -110,7 +114,7 @@ class Report:
     def earlier_counts(self) -> Counts:
         return Counts.of(self.earlier_alerts)
 
-    def stalled(self, shown: slice) -> Section:
+    def stalled(self, shown: slice) -> DigestSection:
         sources = queries.stalled(self.scope.sources())
         items = []
         for source in sources[shown]:
@@ -120,9 +124,11 @@ class Report:
             items.append(Item(short(source.name), absolute_url(reverse("sources")), note, lines))
         advice = "Their new tickets are missing from answers, and from this digest."
         url = self._list_url("stalled")
-        return Section("Sources that stopped syncing", advice, tuple(items), len(sources), url, "Seenbefore")
+        return DigestSection(
+            "Sources that stopped syncing", advice, tuple(items), len(sources), url, "Seenbefore"
+        )
 
-    def recurring(self, shown: slice) -> Section:
+    def recurring(self, shown: slice) -> DigestSection:
         alerts = self.led_to_its_tickets
         found = gaps.fired_after_fix(alerts, gaps.recurrences(alerts))
         last = Alert.objects.only("name").in_bulk([item.alert_id for item in found[shown]])
@@ -141,9 +147,9 @@ class Report:
             items.append(replace(self._ticket(problem, notes, fix), count=item.count, count_url=count_url))
         advice = "The fix did not hold, or has not reached everywhere."
         title = "Recurring although a fix is known"
-        return Section(title, advice, tuple(items), len(found), self._gaps_url(), "Gaps")
+        return DigestSection(title, advice, tuple(items), len(found), self._gaps_url(), "Gaps")
 
-    def learned(self, shown: slice) -> Section:
+    def learned(self, shown: slice) -> DigestSection:
         found = queries.learned(self.scope.tickets(), self.week, self.counts.by_problem)
         # Tickets that can be read here come first: the others give only a link.
         found.sort(key=lambda item: not self.scope.may_quote(item.problem.incident))
@@ -154,11 +160,11 @@ class Report:
             quotes = item.quotes if is_page or number < QUOTED_ROWS else Quotes()
             items.append(self._ticket(item.problem, notes, quotes))
         advice = "What people wrote down or fixed this week."
-        return Section(
+        return DigestSection(
             "Newly learned", advice, tuple(items), len(found), self._list_url("learned"), "Seenbefore"
         )
 
-    def unexplained(self, shown: slice) -> Section:
+    def unexplained(self, shown: slice) -> DigestSection:
         found = gaps.unexplained(self.alerts)
         earlier = {gap.name: gap.count for gap in gaps.unexplained(self.earlier_alerts)}
         items = []
@@ -171,9 +177,9 @@ class Report:
             "They have at most a runbook or a weak match. Write down what you know, or ignore them as noise."
         )
         title = "Most frequent unexplained alerts"
-        return Section(title, advice, tuple(items), len(found), self._gaps_url(), "Gaps")
+        return DigestSection(title, advice, tuple(items), len(found), self._gaps_url(), "Gaps")
 
-    def questions(self, shown: slice) -> Section:
+    def questions(self, shown: slice) -> DigestSection:
         found = queries.questions(self.led_to_its_tickets)
         items = []
         for item in found[shown]:
@@ -184,7 +190,7 @@ class Report:
             )
         advice = "Confirm or reject on the alert's page, and the next answer is better."
         url = self._list_url("questions")
-        return Section("Waiting for a yes or no", advice, tuple(items), len(found), url, "Seenbefore")
+        return DigestSection("Waiting for a yes or no", advice, tuple(items), len(found), url, "Seenbefore")
 
     def _ticket(self, problem: Problem, notes: list[str], quotes: Quotes) -> Item:
         incident = problem.incident
@@ -212,7 +218,7 @@ class Report:
 
 
 # Those that Gaps does not have, and that have a page of their own.
-LISTS: dict[str, Callable[[Report, slice], Section]] = {
+LISTS: dict[str, Callable[[Report, slice], DigestSection]] = {
     "stalled": Report.stalled,
     "learned": Report.learned,
     "questions": Report.questions,
@@ -224,7 +230,7 @@ def _period(week: Week) -> str:
     return f"{start:%a} {start.day} {start:%b} to {end:%a} {end.day} {end:%b %Y, %H:%M} {week.zone.key}"
 
 
-def _headline(tally: Tally, stalled: Section, recurring: Section, learned: Section) -> str:
+def _headline(tally: Tally, stalled: DigestSection, recurring: DigestSection, learned: DigestSection) -> str:
     parts = [counted(tally.total, "alert") if tally.total else "No alerts"]
     if recurring.total:
         parts.append(f"{counted(recurring.total, 'fixed problem')} back")

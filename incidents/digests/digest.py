@@ -28,7 +28,7 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class DigestSection:
     title: str
     advice: str
     items: tuple[Item, ...]
@@ -93,7 +93,7 @@ class Digest:
     summary: str
     figures: tuple[Figure, ...]
     days: tuple[Day, ...]
-    sections: tuple[Section, ...]
+    sections: tuple[DigestSection, ...]
 
     @property
     def subject(self) -> str:

@@ -18,7 +18,7 @@ from incidents.digests.content import compose, past_seven_days
 from incidents.digests.digest import Digest
 from incidents.digests.mail import as_mail
 from incidents.digests.models import Mailing, MailingState, Subscription
-from incidents.digests.queries import Scope
+from incidents.digests.queries import DigestScope
 from incidents.digests.schedule import Week
 from incidents.notifications.kinds.base import DeliveryFailed, within_deadline
 from incidents.notifications.kinds.mail import hand_over
@@ -93,7 +93,7 @@ def _claim(pk: int) -> Mailing | None:
 
 
 def _digest(subscription: Subscription, week: Week) -> Digest:
-    return compose(subscription.name, Scope.of(subscription), week)
+    return compose(subscription.name, DigestScope.of(subscription), week)
 
 
 def _attempt(mailing: Mailing, digest_of: Callable[[Subscription, Week], Digest]) -> None:

@@ -1,6 +1,5 @@
 """Creating and changing a subscription, from its page or from plain values."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -19,28 +18,10 @@ from django.utils.safestring import SafeString
 
 from incidents.digests.models import Subscription, Weekday
 from incidents.models import Source
+from seenbefore.base.forms import ListField, validated
 
-MAX_ITEMS = 200
 MAX_ITEM_LENGTH = 254
 _TIMING = {"weekday", "hour", "time_zone", "enabled"}
-
-
-class ListField(forms.Field):
-    """A list, or a text whose items are separated by commas or line breaks."""
-
-    widget = forms.Textarea({"rows": 2})
-
-    def prepare_value(self, value: object) -> object:
-        return ", ".join(map(str, value)) if isinstance(value, list) else value
-
-    def to_python(self, value: object) -> list[str]:
-        parts = re.split(r"[,\r\n]", str(self.prepare_value(value) or ""))
-        items = list(dict.fromkeys(filter(None, map(str.strip, parts))))
-        if len(items) > MAX_ITEMS:
-            raise ValidationError(f"Give at most {MAX_ITEMS}.")
-        if any(len(item) > MAX_ITEM_LENGTH or not item.isprintable() for item in items):
-            raise ValidationError(f"Each must be at most {MAX_ITEM_LENGTH} printable characters.")
-        return items
 
 
 class LongSelect(forms.Select):
@@ -66,11 +47,15 @@ def _zone_choices() -> list[tuple[str, str]]:
 class SubscriptionForm(forms.ModelForm[Subscription]):
     """Give it an instance that has its owner, or none for a team list."""
 
-    addresses = ListField(help_text="Separate them with commas. Each gets a mail of its own.")
+    addresses = ListField(
+        max_length=MAX_ITEM_LENGTH,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Separate them with commas. Each gets a mail of its own.",
+    )
     projects = ListField(
         label="Only tickets of these projects",
         required=False,
-        widget=forms.TextInput,
+        max_length=MAX_ITEM_LENGTH,
         help_text="As on the tickets' pages, separated by commas. Empty means all.",
     )
     hour = forms.TypedChoiceField(choices=[(hour, f"{hour:02}:00") for hour in range(24)], coerce=int)
@@ -147,14 +132,10 @@ def configure_subscription(values: Mapping[str, object]) -> Subscription:
 
     It takes the form's fields, with sources as ids and the weekday by name. What is left out is reset.
     """
-    if unknown := sorted(set(values) - set(SubscriptionForm.Meta.fields)):
-        raise ValidationError(dict.fromkeys(unknown, "A subscription has no such setting."))
     weekday = str(values.get("weekday", Weekday.MONDAY.name)).upper()
     if weekday not in Weekday.names:
         raise ValidationError({"weekday": "Write the day's name, such as monday."})
     stored = Subscription.objects.filter(owner=None, name=values.get("name")).first()
     defaults = model_to_dict(Subscription(), SubscriptionForm.Meta.fields)
     form = SubscriptionForm(defaults | dict(values) | {"weekday": Weekday[weekday].value}, instance=stored)
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    return form.save()
+    return validated(form, values, "A subscription").save()

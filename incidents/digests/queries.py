@@ -20,14 +20,14 @@ from incidents.matching.answer import Quotes, Verdict, best_quotes
 from incidents.models import Finding, Incident, Problem, Source
 from incidents.notifications.quoting import may_quote
 from incidents.triage.gaps import LISTED_PROBLEMS
-from incidents.triage.selection import UNEXPLAINED, Selection, unexplained_among
+from incidents.triage.selection import UNEXPLAINED, Selection, tickets_in, unexplained_among
 
 # A shorter outage of a tracker is no news a week later.
 STALLED_AFTER = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class DigestScope:
     """Which alerts, tickets and sources a digest is about, and which of them it may quote."""
 
     quoted_source_ids: frozenset[int] | None  # None on a page, which may show every ticket
@@ -69,11 +69,7 @@ class Scope:
         return Source.objects.filter(pk__in=self.source_ids) if self.source_ids else Source.objects.all()
 
     def tickets(self) -> QuerySet[Incident]:
-        in_a_project = Q()
-        for project in self.projects:
-            in_a_project |= Q(project__iexact=project)
-        tickets = Incident.objects.filter(in_a_project)
-        return tickets.filter(source__in=self.source_ids) if self.source_ids else tickets
+        return tickets_in(self.source_ids, self.projects)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from incidents.digests.dispatch import retry_failed, send_sample
 from incidents.digests.forms import SubscriptionForm
 from incidents.digests.mail import as_html, as_text
 from incidents.digests.models import Mailing, MailingState, Subscription
-from incidents.digests.queries import Scope
+from incidents.digests.queries import DigestScope
 from incidents.digests.schedule import Week
 from incidents.digests.tasks import send_digests
 from incidents.digests.unsubscribe import is_subscribed, read_token, unsubscribe
@@ -168,7 +168,7 @@ def whole_list(request: HttpRequest, name: str) -> HttpResponse:
     selection = form.selection() if form.is_valid() else None
     if not (selection and selection.since and selection.until):
         raise BadRequest("The link is not complete. Follow the one in the digest.")
-    scope = Scope(None, frozenset(selection.source), selection.project, selection.labels)
+    scope = DigestScope(None, frozenset(selection.source), selection.project, selection.labels)
     report = Report(scope, Week(selection.since, selection.until, ZoneInfo("UTC")))
     total = LISTS[name](report, slice(0)).total
     page = Paginator(range(total), ITEMS_PER_PAGE).get_page(request.GET.get("page"))

@@ -34,8 +34,6 @@ ON_ALERTS = (*CONFIRMATIONS, LessonKind.REJECT)
 # About the findings of one incident.
 QUOTING = (LessonKind.MARK, LessonKind.OBSOLETE, LessonKind.RULE_OUT)
 CORRECTIONS = (*QUOTING, LessonKind.WRITE, LessonKind.AUTHOR)
-# About any alert that fits.
-RULES = (LessonKind.PIN, LessonKind.IGNORE)
 
 
 class LessonQuerySet(models.QuerySet["Lesson"]):

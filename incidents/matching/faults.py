@@ -26,7 +26,7 @@ EFFORT = 0.4
 
 
 @dataclass(frozen=True)
-class Reading:
+class FaultQuery:
     """What is matched in one go: some of a log's faults, or all of a query that is no log."""
 
     query: Query
@@ -45,24 +45,24 @@ class Decision:
     no_error_found: bool = False
 
 
-def readings_of(query: Query) -> list[Reading]:
+def readings_of(query: Query) -> list[FaultQuery]:
     """The first holds all that may belong to the leading fault."""
     log, own = query.log, _bare(query).text if query.is_alert else ""
     faults, is_short = log.faults[:MAX_FAULTS], log.length <= SHORT_LOG
     # Without a logger's prefix, it is a message or a command's output that somebody chose.
     is_chosen = is_short and not log.logged
     if not query.is_alert and (not faults or is_chosen or (log.is_report and log.length <= LONG_LOG)):
-        return [Reading(query, log.faults)]
+        return [FaultQuery(query, log.faults)]
     if not faults:
-        return [Reading(Query(query.text, query.labels) if is_chosen else _bare(query), [])]
+        return [FaultQuery(Query(query.text, query.labels) if is_chosen else _bare(query), [])]
     if is_chosen:
-        return [Reading(Query(log.text, query.labels, output=log.text, background=own), log.faults)]
+        return [FaultQuery(Query(log.text, query.labels, output=log.text, background=own), log.faults)]
     background = own + (log.text_without_errors() if is_short else "")
 
-    def reading(chosen: list[Fault]) -> Reading:
+    def reading(chosen: list[Fault]) -> FaultQuery:
         errors = sorted((error for fault in chosen for error in fault.errors), key=lambda error: error.rank)
         text = log.text_of(errors[-MAX_ERRORS:])
-        return Reading(Query(text, query.labels, output=text, background=background), chosen)
+        return FaultQuery(Query(text, query.labels, output=text, background=background), chosen)
 
     close = [fault for fault in faults if fault.priority > faults[0].priority - CLOSE]
     alone = faults if len(close) > 1 else faults[1:]

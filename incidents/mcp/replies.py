@@ -5,7 +5,7 @@ from typing import Any
 
 from incidents.matching.answer import Answer, Candidate, Verdict
 from incidents.models import Finding, Incident, Problem
-from incidents.rendering.marks import without_colours
+from incidents.plain_text import without_colours
 from incidents.storage.quotes import Quotes
 from incidents.templatetags.ui import place_of
 from seenbefore.base.links import absolute_url

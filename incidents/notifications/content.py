@@ -1,6 +1,5 @@
 """Putting an answer into words, quoting only what its readers may see."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,6 +16,7 @@ from incidents.notifications.message import Message, Part, Suggestion, short, ti
 from incidents.notifications.models import Delivery, Purpose
 from incidents.notifications.payload import alertmanager_payload
 from incidents.notifications.quoting import Clearance
+from incidents.plain_text import with_short_hashes
 from seenbefore.base.links import absolute_url
 
 MAX_QUOTE_LENGTH = 600
@@ -29,7 +29,6 @@ MAX_CHANGES = 3
 MAX_REASONS = 2
 MAX_RIVALS = 2
 
-_FULL_HASH = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{28}\b")
 
 # The labels of cause, workaround and fix.
 _KNOWN_LABELS = ("Cause", "Do now", "Permanent fix")
@@ -183,7 +182,7 @@ def shipped_changes(quotes: Quotes) -> list[dict[str, Any]]:
 def listed_changes(changes: Sequence[Mapping[str, Any]]) -> str:
     names = [f"{change['kind']} {change['name']} {change.get('title', '')}" for change in changes]
     more = f"; and {len(names) - MAX_CHANGES} more" if len(names) > MAX_CHANGES else ""
-    return "; ".join(short(_FULL_HASH.sub(r"\1", name), 120) for name in names[:MAX_CHANGES]) + more
+    return "; ".join(short(with_short_hashes(name), 120) for name in names[:MAX_CHANGES]) + more
 
 
 def _quote(name: str, label: str, finding: Finding, length: int) -> Part:

@@ -17,9 +17,10 @@ from incidents.analysis.redaction import MASK, redact
 from incidents.notifications.content import compose
 from incidents.notifications.kinds import KINDS
 from incidents.notifications.kinds.base import DeliveryFailed, Envelope, within_deadline
-from incidents.notifications.message import Message, one_line, tidy
+from incidents.notifications.message import Message, tidy
 from incidents.notifications.models import Delivery, DeliveryState, Destination, Purpose
 from incidents.notifications.outbox import REMINDER_TIME, plan_deliveries
+from incidents.plain_text import one_line
 from seenbefore.base.leases import Lease
 from seenbefore.base.retries import backoff
 from seenbefore.base.vault import SecretUnavailable, unseal

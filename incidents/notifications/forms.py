@@ -14,6 +14,7 @@ from incidents.notifications.kinds import KINDS
 from incidents.notifications.kinds.base import Setting
 from incidents.notifications.models import Destination
 from incidents.notifications.outbox import resend
+from seenbefore.base.forms import as_secret, validated
 from seenbefore.base.vault import ENV_PREFIX, SecretUnavailable, seal, unseal
 
 _SEALED = ("url", "secret")
@@ -65,15 +66,10 @@ class DestinationForm(forms.ModelForm[Destination]):
         field = forms.CharField(
             label=setting.label, help_text=setting.help, required=required, max_length=2000
         )
-        if name not in _SEALED:
+        if name in _SEALED:
+            as_secret(field, saved)
+        else:
             field.initial = saved
-            return field
-        field.widget = forms.PasswordInput({"autocomplete": "new-password"})
-        field.help_text = f"{setting.help} It is stored encrypted; or write {ENV_PREFIX}VARIABLE."
-        if saved:
-            field.required = False
-            hint = saved if saved.startswith(ENV_PREFIX) else "Saved"
-            field.widget.attrs["placeholder"] = f"{hint}. Leave it empty to keep it."
         return field
 
     def clean(self) -> None:
@@ -115,8 +111,4 @@ def configure_destination(values: Mapping[str, object]) -> Destination:
     destination.url = destination.secret = destination.recipient = ""
     defaults = model_to_dict(Destination(), DestinationForm.Meta.fields)
     form = DestinationForm(defaults | dict(values), instance=destination)
-    if unknown := sorted(set(values) - {"kind", *form.fields}):
-        raise ValidationError(dict.fromkeys(unknown, f"A destination of kind {kind} has no such setting."))
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    return form.save()
+    return validated(form, values.keys() - {"kind"}, f"A destination of kind {kind}").save()

@@ -7,7 +7,8 @@ from typing import Self
 
 from django.core.signing import Signer
 
-_CONTROL = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from incidents.plain_text import one_line, printable
+
 # Where a chat service would see a mention or a disguised link. `root@host` is neither, and can be copied.
 _MARKUP = re.compile(
     r"(?<![A-Za-z0-9])@|@(?=(?i:all|channel|everyone|here|room)\b)|<(?=[!@#]|at\b|users/|\w+://)|\](?=\()"
@@ -98,12 +99,8 @@ class Message:
 
 def tidy(text: str, length: int) -> str:
     """Without colour codes and control characters, and no longer than that."""
-    text = _CONTROL.sub("", text).strip()
+    text = printable(text).strip()
     return text if len(text) <= length else f"{text[: length - 1]}…"
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def short(text: str, length: int = 80) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 
-from incidents.analysis.findings.model import LONGEST_QUOTE, FindingKind, Scope, Span
+from incidents.analysis.findings.model import LONGEST_QUOTE, FindingKind, ProblemScope, Span
 from incidents.analysis.findings.passages import is_quotable, span_of
 from incidents.analysis.findings.sentences import Form, Sentence, read_sentences
 from incidents.documents import Document
@@ -54,7 +54,7 @@ def model_name() -> str:
     return str(settings.READER_MODEL or "the reader")
 
 
-def pick(document: Document, scope: Scope) -> Picks:
+def pick(document: Document, scope: ProblemScope) -> Picks:
     """A kind that the thread does not give is left out. Raises `ReaderError`."""
     sentences = _within_budget(read_sentences(document, scope, known_boilerplate()))
     if not sentences:

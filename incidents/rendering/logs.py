@@ -12,7 +12,7 @@ SHORTEST_FOLD = 4
 LONGEST_FOLD = 2000
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int
     start: int
     end: int
@@ -31,13 +31,13 @@ def log_html(marked: MarkedText, start: int, end: int) -> str:
     return f'<div class="log" tabindex="0"><div class="log-lines">{"".join(runs)}</div></div>'
 
 
-def _lines(text: str, start: int, end: int) -> Iterator[Line]:
+def _lines(text: str, start: int, end: int) -> Iterator[NumberedLine]:
     for number, line in enumerate(text[start:end].rstrip().split("\n"), 1):
-        yield Line(number, start, start + len(line.rstrip("\r")))
+        yield NumberedLine(number, start, start + len(line.rstrip("\r")))
         start += len(line) + 1
 
 
-def _run_html(marked: MarkedText, lines: list[Line], is_shown: bool) -> str:
+def _run_html(marked: MarkedText, lines: list[NumberedLine], is_shown: bool) -> str:
     rows = "".join(
         f'<div data-line="{line.number}">{marked.html(line.start, line.end)}</div>'
         for line in (lines if is_shown else lines[:LONGEST_FOLD])

@@ -7,13 +7,12 @@ from html import escape
 from typing import NamedTuple, Protocol
 
 from incidents.analysis.signatures.model import Signature
+from incidents.plain_text import without_colours
 
 # Of a longer signature, such as a whole trace, only the first line and the telling frames are marked.
 MOST_MARKED_LINES = 4
 
 _NAME = re.compile(r"[\w$.]{4,}")
-# As a terminal gets them, and as JSON, syslog and pagers write them out.
-_COLOUR = re.compile(r"(?:\x1b|␛|\\u001[bB]|#033|\^\[)\[[0-9;?]{0,20}[A-Za-z]")
 
 
 class Sighted(Protocol):
@@ -36,10 +35,6 @@ class Mark(NamedTuple):
 
 
 Stretch = Mark | Sighted
-
-
-def without_colours(text: str) -> str:
-    return _COLOUR.sub("", text)
 
 
 class MarkedText:

@@ -7,8 +7,9 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from incidents.analysis.blocks import FENCE, Block, BlockKind, fenced_ranges, split_blocks
+from incidents.plain_text import without_colours
 from incidents.rendering.logs import log_html
-from incidents.rendering.marks import MarkedText, without_colours
+from incidents.rendering.marks import MarkedText
 
 # Unmarked code of at most this many lines is probably something to run.
 LONGEST_COMMAND = 3

@@ -1,12 +1,8 @@
 from django.apps import AppConfig
 
+from seenbefore.base.queueing import periodic
+
 
 class SearchConfig(AppConfig):
     name = "incidents.search"
-    beat_schedule = {
-        "pastes": {
-            "task": "incidents.search.tasks.prune_pastes",
-            "schedule": 3600,
-            "options": {"expires": 3600},
-        }
-    }
+    beat_schedule = {"pastes": periodic("incidents.search.tasks.prune_pastes", 3600, expires=3600)}

@@ -14,7 +14,8 @@ from incidents.analysis.terms import STOP_WORDS, stem
 from incidents.documents import cited
 from incidents.matching.answer import Answer, Candidate, Evidence
 from incidents.models import Entry, Incident, Problem
-from incidents.rendering.marks import Mark, without_colours
+from incidents.plain_text import without_colours
+from incidents.rendering.marks import Mark
 from incidents.search.words import phrase_pattern, singular
 from incidents.storage.quotes import Quotes, best_quotes
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from incidents.analysis.query import Query
-from incidents.rendering.marks import without_colours
+from incidents.plain_text import without_colours
 
 QUALIFIER_NAMES = ("is", "has", "source", "project", "signature", "after", "before")
 # The qualifier that a minus before a word or a phrase stands for.

@@ -1,4 +1,4 @@
-"""The shared components. docs/frontend.md shows each in use."""
+"""The shared components. docs/frontend.md shows the common ones in use."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -18,9 +18,10 @@ from django.utils.text import Truncator, slugify
 from incidents.analysis.blocks import FENCE
 from incidents.matching.answer import Evidence
 from incidents.models import Finding, Incident
+from incidents.plain_text import with_short_hashes, without_colours
 from incidents.rendering.charts import Bar
 from incidents.rendering.logs import log_html
-from incidents.rendering.marks import MarkedText, Stretch, without_colours
+from incidents.rendering.marks import MarkedText, Stretch
 from incidents.rendering.text import Anchor, command_html, copy_button_html, entry_html
 
 register = template.Library()
@@ -96,7 +97,7 @@ def when(moment: datetime | None, short: bool = False) -> str:
 @register.filter
 def one_line(text: str, length: int = 280) -> str:
     words = FENCE.sub("", without_colours(text)).replace("`", "").split()
-    return Truncator(" ".join(words)).chars(length)
+    return Truncator(with_short_hashes(" ".join(words))).chars(length)
 
 
 @register.simple_tag

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cached_property
 
-from incidents.alerts.incoming import web_link
 from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
+from incidents.analysis.sanitising import web_link
 from incidents.label_matchers import format_matchers
 from incidents.lessons.likeness import Taught, Traits, without_log
 from incidents.lessons.models import Lesson

@@ -29,7 +29,7 @@ TIMEOUT_SECONDS = 10
 _TEMPLATE_ACTION = re.compile(r"\{\{[^{}]*\}\}")
 
 
-class Unreadable(Exception):
+class NoAlertList(Exception):
     """Its message is for the person who asked, and never repeats what a server sent."""
 
 
@@ -85,47 +85,47 @@ def from_alertmanager(url: str) -> list[ListedAlert]:
     except (ValueError, RecursionError):
         alerts = None
     if not isinstance(alerts, list):
-        raise Unreadable(
+        raise NoAlertList(
             "That address did not answer like an Alertmanager. Give the address of its web page."
         )
     named = ((_child(_child(alert, "labels"), "alertname"), alert) for alert in alerts[:MAX_ITEMS])
     if found := _one_of_each_name(named):
         return found
-    raise Unreadable("No alert is firing there now. Try a rules file, which lists them all.")
+    raise NoAlertList("No alert is firing there now. Try a rules file, which lists them all.")
 
 
 def from_rules_file(content: bytes) -> list[ListedAlert]:
     """A Prometheus rules file, or PrometheusRule resources."""
     if len(content) > MAX_FILE_BYTES:
-        raise Unreadable(f"The file is larger than {MAX_FILE_BYTES >> 20} MB.")
+        raise NoAlertList(f"The file is larger than {MAX_FILE_BYTES >> 20} MB.")
     try:
         # This loader yields only strings, lists and maps, and expands no merge keys.
         documents = list(yaml.load_all(content, yaml.BaseLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        raise Unreadable(
+        raise NoAlertList(
             f"The file is not valid YAML{f' at line {mark.line + 1}' if mark else ''}."
         ) from None
     except RecursionError:
-        raise Unreadable("The file is nested too deeply.") from None
+        raise NoAlertList("The file is nested too deeply.") from None
     nodes = islice(_descend(documents), MAX_ITEMS)
     if found := _one_of_each_name((_child(node, "alert"), node) for node in nodes):
         return found
-    raise Unreadable("The file holds no alerting rules. They stand under groups: and rules:.")
+    raise NoAlertList("The file holds no alerting rules. They stand under groups: and rules:.")
 
 
 def _fetch(url: str) -> bytes:
     if not http.is_web_url(url):
-        raise Unreadable("That is not the address of a web server.")
+        raise NoAlertList("That is not the address of a web server.")
     base = httpx.URL(url)
     address = base.copy_with(path=f"{base.path.rstrip('/')}/api/v2/alerts", query=None, fragment=None)
     try:
         exchange = http.send("GET", address, TIMEOUT_SECONDS, MAX_REPLY_BYTES)
         if exchange.response.status_code != httpx.codes.OK:
-            raise Unreadable(f"That address answered with status {exchange.response.status_code}.")
+            raise NoAlertList(f"That address answered with status {exchange.response.status_code}.")
         return exchange.whole()
     except http.RequestFailed as failure:
-        raise Unreadable(f"That address cannot be read from this server. {failure}") from None
+        raise NoAlertList(f"That address cannot be read from this server. {failure}") from None
 
 
 def _descend(nodes: object, depth: int = 4) -> Iterator[object]:

@@ -175,5 +175,5 @@ class CatalogueForm(forms.Form):
                 self.alerts = coverage.from_alertmanager(url)
             elif not self.errors:
                 raise ValidationError("Give an address or choose a file.")
-        except coverage.Unreadable as error:
+        except coverage.NoAlertList as error:
             raise ValidationError(str(error)) from None

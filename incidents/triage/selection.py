@@ -5,7 +5,7 @@ Gaps, the inbox and the digest all ask `Selection`, so a count and the list behi
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from urllib.parse import urlencode
@@ -63,7 +63,7 @@ class Selection:
         if self.problem:
             alerts = alerts.filter(match__problem=self.problem)
         if self.source or self.project:
-            alerts = alerts.filter(match__problem__incident__in=self._tickets())
+            alerts = alerts.filter(match__problem__incident__in=tickets_in(self.source, self.project))
         return fitting(alerts, parse_matchers(self.labels))
 
     def inbox_url(self) -> str:
@@ -83,12 +83,11 @@ class Selection:
             parameters["unnamed"] = "on"
         return parameters
 
-    def _tickets(self) -> QuerySet[Incident]:
-        in_a_project = Q()
-        for project in self.project:
-            in_a_project |= Q(project__iexact=project)
-        tickets = Incident.objects.filter(in_a_project)
-        return tickets.filter(source__in=self.source) if self.source else tickets
+
+def tickets_in(source_ids: Collection[int], projects: Iterable[str]) -> QuerySet[Incident]:
+    """Either may be empty, and then narrows nothing."""
+    tickets = Incident.objects.filter(Q(*(Q(project__iexact=name) for name in projects), _connector=Q.OR))
+    return tickets.filter(source__in=source_ids) if source_ids else tickets
 
 
 def unexplained_among(alerts: QuerySet[Alert]) -> QuerySet[Alert]:

@@ -55,7 +55,7 @@ class SearchPage(View):
         typed, file = request.POST.get("q", "").replace("\r\n", "\n"), request.FILES.get("file")
         try:
             links = Links.to(parse(_checked(_text_of(file) if file else typed)))
-        except Unreadable as error:
+        except BadLog as error:
             context = {"typed": typed, "problem": str(error)}
             return render(
                 request, RESULTS if is_live else PAGE, context, status=HTTPStatus.UNPROCESSABLE_ENTITY
@@ -67,13 +67,13 @@ class SearchPage(View):
         return replace_url(render(request, RESULTS, _context(links, None)), links.url)
 
 
-class Unreadable(ValueError):
+class BadLog(ValueError):
     pass
 
 
 def _checked(text: str) -> str:
     if len(text) > MAX_TEXT_LENGTH:
-        raise Unreadable(TOO_LARGE)
+        raise BadLog(TOO_LARGE)
     return text
 
 
@@ -82,20 +82,20 @@ def _text_of(file: UploadedFile) -> str:
     head = file.read(16)
     file.seek(0)
     if head.startswith(ZIP_START):
-        raise Unreadable(f"{file.name} is a zip archive. Unpack it, and choose the log itself.")
+        raise BadLog(f"{file.name} is a zip archive. Unpack it, and choose the log itself.")
     unpack = unpacker_for(head)
     try:
         content = (unpack(file) if unpack else file).read(MAX_TEXT_LENGTH + 1)
     except (OSError, EOFError, lzma.LZMAError, zlib.error):
-        raise Unreadable(f"{file.name} is damaged, and cannot be unpacked.") from None
+        raise BadLog(f"{file.name} is damaged, and cannot be unpacked.") from None
     if len(content) > MAX_TEXT_LENGTH:
-        raise Unreadable(TOO_LARGE)
+        raise BadLog(TOO_LARGE)
     try:
         text = decode(content)
     except ValueError as error:
-        raise Unreadable(f"{file.name} cannot be read as a log: {error}.") from None
+        raise BadLog(f"{file.name} cannot be read as a log: {error}.") from None
     if not text.strip():
-        raise Unreadable(f"{file.name} is empty.")
+        raise BadLog(f"{file.name} is empty.")
     return text
 
 
@@ -149,7 +149,7 @@ def _context(links: Links, page_number: str | None) -> dict[str, object]:
         # The verdict stands whatever the filters hide.
         leader = answer.matches[0] if answer.matches and answer.verdict != Verdict.NEW else None
         hits = [hit for hit in hits if not leader or hit.incident != leader.incident]
-        context |= {"answer": answer, "leader": leader, "log": MarkedLog.of(search.log, answer)}
+        context |= {"answer": answer, "leader": leader, "log": PastedLog.of(search.log, answer)}
     facets = [
         (facet.title, [(option, links.toggling(option.qualifier)) for option in facet.options])
         for facet in facets_for(links.url, results.incidents, page.paginator.count)
@@ -165,7 +165,7 @@ def _context(links: Links, page_number: str | None) -> dict[str, object]:
 
 
 @dataclass(frozen=True)
-class MarkedLog:
+class PastedLog:
     """A pasted log with the lines that decided its verdict, or else with its signatures."""
 
     text: str
@@ -178,7 +178,7 @@ class MarkedLog:
         return self.text.count("\n") >= LINES_IN_BOX
 
     @classmethod
-    def of(cls, log: Query, answer: Answer) -> "MarkedLog":
+    def of(cls, log: Query, answer: Answer) -> "PastedLog":
         starts = ((log.text.rfind(line), line) for line in answer.deciding_lines)
         marks = [Mark(start, start + len(line)) for start, line in starts if start >= 0]
         if not marks:

@@ -12,11 +12,12 @@ from functools import cached_property
 from itertools import islice
 
 from incidents.documents import Document
+from incidents.plain_text import one_line
 from ingest.dates import AmbiguousDate, DateOrder, order_of, parse_moment
 from ingest.exports.export import Export
 from ingest.exports.refusals import CUT_SHORT, MAX_RECORD, TOO_LARGE, Refusal, Unreadable
 from ingest.exports.workbooks import sheet_names, sheet_rows
-from ingest.markup.pieces import one_line, tidy
+from ingest.markup.pieces import tidy
 from ingest.records import InvalidRecord
 
 DELIMITERS = ",;\t|"

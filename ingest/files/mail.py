@@ -8,12 +8,13 @@ from email.message import EmailMessage
 from functools import partial
 
 from incidents.documents import Document, DocumentEntry, EntryKind
+from incidents.plain_text import one_line
 from ingest.exports.export import MAX_DOCUMENT, Export
 from ingest.exports.pages import Page, without_address
 from ingest.exports.refusals import CUT_SHORT, MAX_RECORD, TOO_LARGE, Refusal
 from ingest.files import saved_text
 from ingest.markup import html
-from ingest.markup.pieces import one_line, tidy
+from ingest.markup.pieces import tidy
 from ingest.records import InvalidRecord
 from ingest.remote.attachments import Attachment, attachment_entries
 from seenbefore.base.text import NotText, decode, is_encoding

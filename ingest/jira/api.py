@@ -62,10 +62,8 @@ class JiraApi:
     def fetch(
         self, path: str, params: Parameters | None = None, json: object = None, limit: int = MAX_REPLY_BYTES
     ) -> Reply:
-        url = self._base + path
-        return self._checked(
-            self._http.request(url, headers=self._headers, params=params, json=json, limit=limit)
-        )
+        url, headers = self._base + path, self._headers | {"Accept": "application/json, */*;q=0.5"}
+        return self._checked(self._http.request(url, headers=headers, params=params, json=json, limit=limit))
 
     def _checked(self, reply: Reply) -> Reply:
         if reply.status == 403 and "X-Authentication-Denied-Reason" in reply.headers:

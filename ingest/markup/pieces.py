@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from incidents.plain_text import one_line
+
 # The parsers of Markdown and reStructuredText are slow, and longer text reads well enough as it stands.
 MAX_PARSED = 500_000
 
 BACKTICKS = re.compile(r"```+")
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 LANGUAGE = re.compile(r"[\w+#.-]{1,20}")
 LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
@@ -28,10 +29,6 @@ def tidy(text: str) -> str:
 def xml_safe(text: str) -> str:
     """Logs hold control characters, which lxml refuses in XML and as an element's new text."""
     return NOT_XML.sub(" ", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join((COLOUR.sub("", text) if "\x1b" in text else text).split())
 
 
 def trim(text: str) -> str:
@@ -64,7 +61,7 @@ def link(label: str, url: str) -> str:
 
 
 def heading(level: int, title: str) -> str:
-    words = " ".join(title.split())
+    words = one_line(title)
     return f"{'#' * level} {words}" if words else ""
 
 

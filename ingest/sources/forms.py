@@ -1,6 +1,5 @@
 """Creating or updating a connection from plain values, for the page, the API, commands and files."""
 
-import ssl
 from collections.abc import Mapping
 from datetime import date
 from pathlib import PurePosixPath
@@ -24,7 +23,8 @@ from ingest.sources import control
 from ingest.sources.addresses import MAX_LENGTH, folder_origin, propose
 from ingest.sync import git
 from seenbefore.base import vault
-from seenbefore.base.http import is_web_url, tls_context
+from seenbefore.base.forms import ListField, clean_certificate, validated
+from seenbefore.base.http import is_web_url
 
 # A change to these can change which tickets there are, or what is in them.
 SCOPE_FIELDS = {"token", "projects", "labels", "query", "since", "branch", "paths"}
@@ -35,16 +35,12 @@ TRACKER_FIELDS = {*REMOTE_FIELDS, "since", "include_restricted", "requests_per_m
 GIT_FIELDS = {*FOLDER_FIELDS, *REMOTE_FIELDS, "username", "branch", "paths"}
 
 
-class NamesField(forms.CharField):
-    """A list, or names separated by commas."""
+class NamesField(ListField):
+    max_items = 500
 
-    def prepare_value(self, value: object) -> object:
-        return ", ".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: object) -> list[str]:
-        parts = value if isinstance(value, list) else str(value or "").split(",")
-        names = (super(NamesField, self).clean(part).removeprefix("#") for part in parts)
-        return list(dict.fromkeys(filter(None, names)))
+    def to_python(self, value: Any) -> str:
+        """Phabricator's tags are written as hashtags."""
+        return (super().to_python(value) or "").removeprefix("#")
 
 
 class DayField(forms.DateField):
@@ -88,20 +84,8 @@ class ConnectionForm(forms.ModelForm[Connection]):
 
     class Meta:
         model = Connection
-        fields = [
-            *(
-                "username",
-                "projects",
-                "labels",
-                "query",
-                "since",
-                "branch",
-                "paths",
-                "link_base",
-                "postmortems",
-            ),
-            *("interval_minutes", "requests_per_minute", "proxy", "ca_certificate"),
-        ]
+        fields = """username projects labels query since branch paths link_base postmortems interval_minutes
+            requests_per_minute proxy ca_certificate""".split()
         field_classes = {"since": DayField}
         labels = {
             "username": "Account e-mail",
@@ -223,14 +207,7 @@ class ConnectionForm(forms.ModelForm[Connection]):
         return proxy
 
     def clean_ca_certificate(self) -> str:
-        pem: str = self.cleaned_data["ca_certificate"].replace("\r\n", "\n")
-        if "PRIVATE KEY" in pem:
-            raise ValidationError("This holds a private key. Give only the certificate.")
-        try:
-            tls_context(pem)
-        except (ssl.SSLError, TypeError, ValueError):
-            raise ValidationError("This is not a certificate in PEM form.") from None
-        return pem
+        return clean_certificate(self.cleaned_data["ca_certificate"])
 
     def draft(self) -> Connection:
         """The connection as it would be saved."""
@@ -291,9 +268,8 @@ def connection_at(address: str, kind: str = "") -> Connection:
             raise ValidationError({"url": f"This address is {state}."})
         return stored
     if kind not in LABELS:
-        raise ValidationError(
-            {"kind": f"The address does not tell its kind. Choose one: {', '.join(LABELS)}."}
-        )
+        advice = "For a repository, choose git to read its documents, or its host to read its issues."
+        raise ValidationError({"kind": f"The address does not tell its kind: {', '.join(LABELS)}. {advice}"})
     source = Source.objects.filter(origin=origin).first() or Source(origin=origin)
     source.tracker = TRACKERS[kind].tracker if kind in TRACKERS else Tracker.OTHER
     return Connection(source=source, kind=kind, **proposal.settings)
@@ -303,9 +279,5 @@ def form_for_values(connection: Connection, values: Mapping[str, object]) -> Con
     """A valid form. What the values leave out stays as it is. Raises `ValidationError`."""
     audience = "quoted_by" in values
     blank = ConnectionForm(None, connection, audience)
-    if unknown := values.keys() - blank.fields.keys():
-        raise ValidationError(dict.fromkeys(unknown, f"A {connection.kind} source has no such setting."))
     form = ConnectionForm({**blank.initial, **values}, connection, audience)
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    return form
+    return validated(form, values, f"A {connection.kind} source")

@@ -12,6 +12,7 @@ from incidents.documents import Document, EntryKind
 from incidents.models import Entry
 from incidents.storage import store, withdraw
 from incidents.storage.batches import BATCH_SIZE
+from ingest.exports.refusals import describe_fault
 from ingest.models import ListedTicket
 from ingest.records import InvalidRecord
 from ingest.remote.errors import Declined, SourceError, Unavailable, Unusable
@@ -55,7 +56,7 @@ def _read(lease: Lease, client: TrackerClient, rows: list[ListedTicket], deadlin
         raise
     except Exception as error:
         logger.exception("Cannot read a ticket of %s", lease.connection)
-        _count_failure(lease, list(unread.values()), own_fault(error))
+        _count_failure(lease, list(unread.values()), describe_fault(error))
     finally:
         _keep(lease, items, started)
 
@@ -64,10 +65,6 @@ def _downloaded(lease: Lease, native_ids: list[str]) -> dict[str, str]:
     incidents = lease.connection.source.incidents.filter(native_id__in=native_ids)
     attachments = Entry.objects.filter(incident__in=incidents, kind=EntryKind.ATTACHMENT)
     return dict(attachments.values_list("native_id", "text"))
-
-
-def own_fault(error: Exception) -> str:
-    return f"Seenbefore failed on it ({type(error).__name__}). Its log says more."
 
 
 def _count_failure(lease: Lease, rows: list[ListedTicket], problem: str) -> bool:
@@ -87,7 +84,7 @@ def store_synced(lease: Lease, documents: list[Document]) -> dict[str, str]:
     problems = {}
 
     def note(document: Document, error: Exception) -> None:
-        problems[document.native_id] = own_fault(error)
+        problems[document.native_id] = describe_fault(error)
 
     for _ in store(documents, live=True, on_error=note):
         lease.keep_alive()

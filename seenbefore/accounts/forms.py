@@ -1,15 +1,12 @@
 from django import forms
 
 from seenbefore.accounts.models import ApiToken, Scope, User
+from seenbefore.base.forms import faults_of
 
 
 def problems_of(form: forms.BaseForm) -> str:
     """A form's errors, for the terminal."""
-    return " ".join(
-        str(error) if field == "__all__" else f"{field}: {error}"
-        for field, errors in form.errors.items()
-        for error in errors
-    )
+    return " ".join(faults_of(forms.ValidationError(form.errors.as_data())))
 
 
 class TokenForm(forms.Form):

@@ -19,7 +19,8 @@ from seenbefore.base.retries import retry_after
 
 CONNECT_SECONDS = 10
 MAX_QUOTE_LENGTH = 300
-HEADERS = {"Accept": "application/json, */*;q=0.5", "User-Agent": f"Seenbefore/{version('seenbefore')}"}
+# systemd's journal gateway compares Accept as a whole.
+HEADERS = {"Accept": "application/json", "User-Agent": f"Seenbefore/{version('seenbefore')}"}
 
 
 class RequestFailed(Exception):

@@ -28,6 +28,11 @@ def enqueue(
     transaction.on_commit(lambda: _send(task, args, options))
 
 
+def periodic(task: str, seconds: int, *, expires: int, **options: str) -> dict[str, object]:
+    """An entry of an app's `beat_schedule`. It expires, so that it does not pile up while no worker runs."""
+    return {"task": task, "schedule": seconds, "options": {"expires": expires, **options}}
+
+
 def _send(task: "Task[..., Any]", args: tuple[int | str, ...], options: dict[str, Any]) -> None:
     global _paused_until
     if time.monotonic() < _paused_until:

@@ -9,6 +9,8 @@ from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
+from seenbefore.base.queueing import periodic
+
 HEARTBEAT_SECONDS = 15
 
 
@@ -27,28 +29,16 @@ def switch_off_jit(connection: BaseDatabaseWrapper, **_: object) -> None:
 
 
 def _heartbeat(queue: str) -> dict[str, object]:
-    return {
-        "task": "seenbefore.operations.tasks.record_heartbeat",
-        "schedule": HEARTBEAT_SECONDS,
-        "args": [queue],
-        "options": {"queue": queue, "expires": 600},
-    }
+    task = "seenbefore.operations.tasks.record_heartbeat"
+    return periodic(task, HEARTBEAT_SECONDS, expires=600, queue=queue) | {"args": [queue]}
 
 
 class OperationsConfig(AppConfig):
     name = "seenbefore.operations"
     beat_schedule = {
         **{f"heartbeat-{queue}": _heartbeat(queue) for queue in settings.QUEUES},
-        "remasking": {
-            "task": "seenbefore.operations.tasks.mask_stored_text",
-            "schedule": 60,
-            "options": {"expires": 60},
-        },
-        "retention": {
-            "task": "seenbefore.operations.tasks.apply_retention",
-            "schedule": 900,
-            "options": {"expires": 900},
-        },
+        "remasking": periodic("seenbefore.operations.tasks.mask_stored_text", 60, expires=60),
+        "retention": periodic("seenbefore.operations.tasks.apply_retention", 900, expires=900),
     }
 
     def ready(self) -> None:

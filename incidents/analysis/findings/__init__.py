@@ -1,7 +1,7 @@
 """The problems that a document treats, and the passages that give their causes and remedies."""
 
-from incidents.analysis.findings.model import FindingKind, FindingState, Quote, Scope, Span
+from incidents.analysis.findings.model import FindingKind, FindingState, ProblemScope, Quote, Span
 from incidents.analysis.findings.problems import split_problems
 from incidents.analysis.findings.quotes import find_quotes
 
-__all__ = ["FindingKind", "FindingState", "Quote", "Scope", "Span", "find_quotes", "split_problems"]
+__all__ = ["FindingKind", "FindingState", "ProblemScope", "Quote", "Span", "find_quotes", "split_problems"]

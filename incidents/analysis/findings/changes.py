@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from incidents.analysis.findings.model import Scope
+from incidents.analysis.findings.model import ProblemScope
 from incidents.documents import Change, ChangeKind, Document, DocumentEntry, EntryKind
 
 MOST_CHANGES = 12
@@ -83,7 +83,7 @@ def relayed_commit(entry: DocumentEntry) -> Commit | None:
     )
 
 
-def find_changes(document: Document, scope: Scope) -> tuple[Change, ...]:
+def find_changes(document: Document, scope: ProblemScope) -> tuple[Change, ...]:
     """What the tracker records, then what the entries say has landed. Each is listed once."""
     changes: list[Change] = []
     if not scope.anchor:

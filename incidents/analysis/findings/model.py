@@ -35,12 +35,15 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Scope:
+class ProblemScope:
     """The part of a document that is about one problem."""
 
     anchor: str  # empty for the main problem; otherwise stable while the document is edited elsewhere
     title: str  # empty for the main problem
     spans: tuple[Span, ...]
+
+
+Scope = ProblemScope  # its released name
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from incidents.analysis.blocks import BlockKind, split_blocks
 from incidents.analysis.findings.headings import Role, heading_title, role_of
-from incidents.analysis.findings.model import Scope, Span
+from incidents.analysis.findings.model import ProblemScope, Span
 from incidents.documents import Document, DocumentEntry, EntryKind, TicketType
 
 # Further problems stay with the main one.
@@ -35,25 +35,27 @@ WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class HeadedText:
     title: str
     span: Span
     text: str
 
 
-def split_problems(document: Document) -> list[Scope]:
+def split_problems(document: Document) -> list[ProblemScope]:
     """The main problem, then any others. Together they cover every entry once."""
     is_runbook = document.type is TicketType.RUNBOOK
     others = _runbook_problems(document) if is_runbook else _side_problems(document)
     others = others[: MOST_PROBLEMS - 1]
     taken = [section.span for sections in others for section in sections]
-    scopes = [Scope(anchor="", title="", spans=tuple(_remainder(document, taken)))]
+    scopes = [ProblemScope(anchor="", title="", spans=tuple(_remainder(document, taken)))]
     seen: Counter[str] = Counter()
     for sections in others:
         slug = "-".join(WORD.findall(sections[0].title.lower()))[:60] or "problem"
         seen[slug] += 1
         anchor = slug if seen[slug] == 1 else f"{slug}_{seen[slug]}"
-        scopes.append(Scope(anchor=anchor, title=sections[0].title, spans=tuple(s.span for s in sections)))
+        scopes.append(
+            ProblemScope(anchor=anchor, title=sections[0].title, spans=tuple(s.span for s in sections))
+        )
     return scopes
 
 
@@ -71,23 +73,23 @@ def _remainder(document: Document, taken: list[Span]) -> Iterator[Span]:
             yield Span(entry.native_id, position, len(entry.text))
 
 
-def _sections(entry: DocumentEntry) -> Iterator[Section]:
+def _sections(entry: DocumentEntry) -> Iterator[HeadedText]:
     start, title = 0, entry.title if entry.kind is EntryKind.SECTION else ""
     for block in split_blocks(entry.text):
         line = entry.text[block.start : block.end]
         # Where the author marked the headings, a short bare line is not one.
         if block.kind is BlockKind.HEADING and not (entry.title and not line.lstrip().startswith("#")):
             if block.start > start or title:
-                yield Section(
+                yield HeadedText(
                     title, Span(entry.native_id, start, block.start), entry.text[start : block.start]
                 )
             start, title = block.start, heading_title(line)
-    yield Section(title, Span(entry.native_id, start, len(entry.text)), entry.text[start:])
+    yield HeadedText(title, Span(entry.native_id, start, len(entry.text)), entry.text[start:])
 
 
-def _runbook_problems(document: Document) -> list[list[Section]]:
+def _runbook_problems(document: Document) -> list[list[HeadedText]]:
     """A heading that names a subject starts a problem; the usual headings below it belong to it."""
-    groups: list[list[Section]] = []
+    groups: list[list[HeadedText]] = []
     for section in (section for entry in document.entries for section in _sections(entry)):
         if not groups or (
             section.title and (NUMBERED_CASE.match(section.title) or not role_of(section.title))
@@ -106,17 +108,17 @@ def _runbook_problems(document: Document) -> list[list[Section]]:
     return problems if len(problems) > 1 else []
 
 
-def _has_role(group: list[Section], *roles: Role) -> bool:
+def _has_role(group: list[HeadedText], *roles: Role) -> bool:
     return any(role_of(section.title) in roles for section in group)
 
 
-def _treats_a_failure(group: list[Section]) -> bool:
+def _treats_a_failure(group: list[HeadedText]) -> bool:
     return any(FAILURE.search(section.title) or FAILURE.search(section.text) for section in group)
 
 
-def _side_problems(document: Document) -> list[list[Section]]:
+def _side_problems(document: Document) -> list[list[HeadedText]]:
     """In a thread, a second problem runs from its heading to the next subject or the comment's end."""
-    groups: list[list[Section]] = []
+    groups: list[list[HeadedText]] = []
     for entry in document.entries:
         if entry.is_bot or entry.kind is EntryKind.ATTACHMENT:
             continue
@@ -134,7 +136,7 @@ def _side_problems(document: Document) -> list[list[Section]]:
     return groups
 
 
-def _names_another_problem(section: Section, entry: DocumentEntry, document: Document) -> bool:
+def _names_another_problem(section: HeadedText, entry: DocumentEntry, document: Document) -> bool:
     heading = SIDE_HEADING.match(section.title)
     if not heading or not heading["subject"]:
         return bool(heading)

@@ -15,8 +15,8 @@ from incidents.analysis.findings.model import (
     MOST_PASSAGES,
     FindingKind,
     FindingState,
+    ProblemScope,
     Quote,
-    Scope,
     Span,
 )
 from incidents.analysis.findings.passages import Passages
@@ -64,7 +64,7 @@ CONFIRMATION = re.compile(
 
 
 def find_quotes(
-    document: Document, scope: Scope, scorer: Scorer | None = None, boilerplate: Set[int] = frozenset()
+    document: Document, scope: ProblemScope, scorer: Scorer | None = None, boilerplate: Set[int] = frozenset()
 ) -> list[Quote]:
     """At most one stated quote of each kind, what was ruled out, then the key passages in thread order."""
     sentences = read_sentences(document, scope, boilerplate)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from incidents.analysis.blocks import BlockKind, split_blocks
 from incidents.analysis.findings.changes import CHANGE_NOTICE, Commit, relayed_commit
 from incidents.analysis.findings.headings import Role, role_of
-from incidents.analysis.findings.model import Scope, Span
+from incidents.analysis.findings.model import ProblemScope, Span
 from incidents.documents import Document, DocumentEntry, EntryKind
 
 # Of anything longer, both ends are read: the report is at the start and the conclusion at the end.
@@ -65,7 +65,9 @@ WRAPPED_LINE = range(55, 101)
 CONCLUSIONS = (Role.CAUSE, Role.WORKAROUND, Role.FIX)
 
 
-def read_sentences(document: Document, scope: Scope, boilerplate: Set[int] = frozenset()) -> list[Sentence]:
+def read_sentences(
+    document: Document, scope: ProblemScope, boilerplate: Set[int] = frozenset()
+) -> list[Sentence]:
     """What people wrote in the scope, without headings, quoted replies, attachments and machines' text."""
     entries = {entry.native_id: entry for entry in document.entries}
     sentences: list[Sentence] = []

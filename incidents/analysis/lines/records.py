@@ -24,12 +24,12 @@ _MAX_NESTING = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class LogRecord:
     text: str  # the message, its fields as key="value", then any trace on lines of its own
     has_bad_level: bool
 
 
-def read_record(line: str) -> Record | None:
+def read_record(line: str) -> LogRecord | None:
     if line.startswith(('{"', '{ "')):
         try:
             return _record(list(_leaves(json.loads(line.rstrip(","), strict=False))))
@@ -60,7 +60,7 @@ def _leaves(value: object, key: str = "", depth: int = 0) -> Iterator[tuple[str,
         yield key, str(value).encode(errors="replace").decode()
 
 
-def _record(pairs: list[tuple[str, str]]) -> Record:
+def _record(pairs: list[tuple[str, str]]) -> LogRecord:
     messages, fields, traces = [], [], []
     has_bad_level = False
     for key, value in pairs:
@@ -76,4 +76,4 @@ def _record(pairs: list[tuple[str, str]]) -> Record:
     if {"log", "stream"} <= {key for key, _ in pairs}:
         fields = []  # a container's line, and what its shipper added
     first, _, rest = "\n".join(messages).partition("\n")
-    return Record("\n".join([" ".join([first, *fields]), rest, *traces]), has_bad_level)
+    return LogRecord("\n".join([" ".join([first, *fields]), rest, *traces]), has_bad_level)

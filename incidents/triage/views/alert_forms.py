@@ -97,7 +97,7 @@ def routine(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @editor_required
 def ignore(request: HttpRequest, pk: int) -> HttpResponse:
-    """Every alert of its name, with no preview."""
+    """Every alert of its name, with no preview. No page leads here any more, but the route is released."""
     alert = get_object_or_404(Alert, pk=pk)
     destination = next_page(request, alert.get_absolute_url())
     try:

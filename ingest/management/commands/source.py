@@ -3,11 +3,9 @@
 import sys
 import time
 from argparse import ArgumentParser, BooleanOptionalAction
-from getpass import getpass
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.db.models import Q
 from django.template.defaultfilters import pluralize
@@ -85,22 +83,17 @@ class Command(commands.Command):
     def _add(self, options: dict[str, Any]) -> None:
         names = [*ConnectionForm.base_fields, "quoted_by"]
         values = {name: options[name] for name in names if options.get(name) is not None}
-        if values.get("token") == "-":
-            values["token"] = getpass("Token: ") if sys.stdin.isatty() else sys.stdin.readline()
         kind = options["kind"] or (FOLDER if Path(options["url"]).is_dir() else "")
-        try:
-            if options["ca_file"]:
-                values["ca_certificate"] = options["ca_file"].read_text(errors="replace")
-            form = form_for_values(connection_at(options["url"], kind), values)
-            if not options["no_test"]:
+        connection = connection_at(options["url"], kind)
+        form = form_for_values(connection, values | commands.credentials_given(options, "token"))
+        if not options["no_test"]:
+            try:
                 test = try_connection(form.draft())
-                preview = (f"  {document.cited_key}  {document.title}" for document in test.preview)
-                self.stdout.write("\n".join([test.summary, *preview]))
-        except ValidationError as error:
-            complaints = (f"{name}: {' '.join(messages)}" for name, messages in error.message_dict.items())
-            raise CommandError("\n".join(complaints)) from None
-        except (SourceError, OSError) as error:
-            raise CommandError(f"Nothing was saved. {error}") from None
+            except SourceError as error:
+                raise CommandError(f"Nothing was saved. {error}") from None
+            self.stdout.write(test.summary)
+            for document in test.preview:
+                self.stdout.write("  " + "  ".join(dict.fromkeys([document.cited_key, document.title])))
         source = form.save().source
         self.stdout.write(f"Saved {source}. A running server syncs it; or run `source sync {source.pk}`.")
         if "quoted_by" not in values and (notice := unquoted_notice(source)):

@@ -3,24 +3,25 @@
 from dataclasses import dataclass
 from typing import IO
 
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model
 
+from seenbefore.base.forms import faults_of
 from seenbefore.operations.declared.reading import BadFile, read_sections
 from seenbefore.operations.declared.sections import SECTIONS, Saved
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Applied:
     section: str
     name: str
     change: str
 
 
-def apply_file(file: IO[bytes], *, dry_run: bool = False) -> list[Outcome]:
+def apply_file(file: IO[bytes], *, dry_run: bool = False) -> list[Applied]:
     sections = read_sections(file, SECTIONS)
-    outcomes: dict[Model, Outcome] = {}
+    outcomes: dict[Model, Applied] = {}
     faults = []
     with transaction.atomic():
         for section, entries in sections.items():
@@ -29,9 +30,9 @@ def apply_file(file: IO[bytes], *, dry_run: bool = False) -> list[Outcome]:
                     saved = SECTIONS[section](values)
                     if saved.row in outcomes:
                         raise ValidationError(f"{saved.row} is declared twice.")
-                    outcomes[saved.row] = Outcome(section, str(saved.row), _change(saved))
+                    outcomes[saved.row] = Applied(section, str(saved.row), _change(saved))
                 except ValidationError as error:
-                    faults += [f"{section}, entry {number}: {fault}" for fault in _faults(error)]
+                    faults += [f"{section}, entry {number}: {fault}" for fault in faults_of(error)]
         if faults:
             raise BadFile("\n".join(faults))
         transaction.set_rollback(dry_run)
@@ -44,12 +45,3 @@ def _change(saved: Saved) -> str:
         return "new"
     changed = [name for name, value in saved.after.items() if value != saved.before.get(name)]
     return f"changed {', '.join(changed)}" if changed else "unchanged"
-
-
-def _faults(error: ValidationError) -> list[str]:
-    by_field = error.message_dict if hasattr(error, "error_dict") else {NON_FIELD_ERRORS: error.messages}
-    return [
-        message if field == NON_FIELD_ERRORS else f"{field}: {message}"
-        for field, messages in by_field.items()
-        for message in messages
-    ]

@@ -13,3 +13,8 @@ def test_signatures_are_listed_commonest_first_and_filtered(api):
     assert (everything[0]["incidents"], everything[-1]["incidents"]) == (2, 1)
     assert api.get(f"{URL}/{evicted['fingerprint']}").json() == evicted
     assert api.get(f"{URL}/0000000000000000").status_code == 404
+
+
+def test_an_unknown_fingerprint_is_named_as_such(api):
+    reply = api.get(f"{URL}/0123")
+    assert (reply.status_code, "fingerprint" in reply.json()["detail"]) == (404, True)

@@ -34,7 +34,7 @@ def test_the_command_adds_tests_lists_and_removes(loki):
         command("add", loki.url, "--kind", "loki", "--query", query)
 
     assert [row.split()[0] for row in command("list").splitlines()] == ["loki", "loki-2"]
-    assert "  error: the disk is gone \n" in command("test", "loki")
+    assert "  error: the disk is gone\n" in command("test", "loki")
     assert "No recent alert has the labels" in command("test", "loki-2")
     command("remove", "loki-2")
     assert (Collector.objects.get().query, Excerpt.objects.count()) == (QUERY, 0)

@@ -23,7 +23,7 @@ def test_exactly_those_that_are_chosen_may_quote_it(source):
 
     field.save(source, field.clean(["all"]))
     assert (audience_of(source), unquoted_notice(source)) == (["oncall", "digest:Team"], "")
-    field.save(source, field.clean(["digest:Team"]))
+    field.save(source, field.clean("digest:Team"))
     assert audience_of(source) == ["digest:Team"]
 
 

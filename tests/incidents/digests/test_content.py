@@ -9,9 +9,9 @@ from django.utils import timezone
 from incidents.alerts.models import Alert, Match
 from incidents.analysis.findings.model import FindingKind
 from incidents.digests.content import UNQUOTED, compose
-from incidents.digests.digest import Digest, Item, Line, Section
+from incidents.digests.digest import Digest, DigestSection, Item, Line
 from incidents.digests.mail import as_html, as_mail, as_text
-from incidents.digests.queries import Scope
+from incidents.digests.queries import DigestScope
 from incidents.digests.schedule import Week
 from incidents.lessons import teaching
 from incidents.lessons.models import LessonKind
@@ -33,8 +33,8 @@ pytestmark = pytest.mark.usefixtures("sunday")
 
 
 def digest(week=WEEK, **scope):
-    quoted = scope.pop("quoted", Scope.everything().quoted_source_ids)
-    return compose("Team", Scope(quoted, **scope), week)
+    quoted = scope.pop("quoted", DigestScope.everything().quoted_source_ids)
+    return compose("Team", DigestScope(quoted, **scope), week)
 
 
 def items(title, **scope):
@@ -244,7 +244,7 @@ def test_text_from_tickets_and_alerts_stays_text(team):
 def test_the_fullest_digest_stays_under_100_kb(team):
     heavy = '😀"'
     item = Item(heavy * 85, "https://example.org", heavy * 40, (Line("Fix", heavy * 110),) * 2, 1)
-    sections = (Section("Title", "", (item,) * 8, 8, "", ""),) * 5
+    sections = (DigestSection("Title", "", (item,) * 8, 8, "", ""),) * 5
     found = Digest("Team", "", "", "", (), (), sections)
     assert len(as_html(found).encode()) > 100_000
 

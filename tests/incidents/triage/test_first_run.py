@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from incidents.alerts.models import Alert
 from incidents.lessons import teaching
 from incidents.triage import coverage
-from incidents.triage.coverage import Unreadable, from_alertmanager, from_rules_file
+from incidents.triage.coverage import NoAlertList, from_alertmanager, from_rules_file
 from seenbefore.accounts.models import ApiToken
 from tests.support.alertmanager import add_alert, alertmanager, write_config
 from tests.support.runbooks import runbook
@@ -132,7 +132,7 @@ def test_prometheus_rule_resources_are_read():
     ids=["syntax", "binary", "shape", "depth", "size"],
 )
 def test_a_bad_rules_file_is_refused_with_its_cause(content, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(NoAlertList, match=cause):
         from_rules_file(content)
 
 
@@ -164,7 +164,7 @@ def test_a_real_alertmanager_lists_one_alert_of_each_name(tmp_path):
 )
 def test_any_other_reply_is_refused_without_being_shown(replying, monkeypatch, status, body, cause):
     monkeypatch.setattr(coverage, "MAX_REPLY_BYTES", 100)
-    with pytest.raises(Unreadable, match=cause) as refusal:
+    with pytest.raises(NoAlertList, match=cause) as refusal:
         from_alertmanager(replying(status, body))
     assert "private" not in str(refusal.value)
 

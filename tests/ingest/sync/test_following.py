@@ -137,7 +137,7 @@ def test_the_scope_limits_projects_and_age(tracker):
     tracker.create("Ops")
     tracker.create("Net", project="NET")
     tracker.create("Web", project="WEB")
-    tracker.create("Ancient", age=9000 * DAY)
+    tracker.create("Ancient", age=15000 * DAY)
     sync(connect(tracker, since="2015-01-01", **{tracker.scope: "OPS, NET"}))
 
     assert titles() == {"Ops", "Net"}

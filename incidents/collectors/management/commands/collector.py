@@ -1,14 +1,12 @@
 """Connecting, listing, testing and removing collectors."""
 
-import sys
 from argparse import ArgumentParser
-from getpass import getpass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
+from django.template.defaultfilters import pluralize
 
 from incidents.alerts.models import Alert
 from incidents.collectors.forms import form_for_values
@@ -16,6 +14,7 @@ from incidents.collectors.health import collector_health, try_collector
 from incidents.collectors.kinds import KINDS
 from incidents.collectors.kinds.http import CollectorError
 from incidents.collectors.models import Collector
+from incidents.plain_text import printable
 from seenbefore.base import commands
 
 LINES_SHOWN = 20
@@ -65,17 +64,8 @@ class Command(commands.Command):
 
     def _add(self, options: dict[str, Any]) -> None:
         values = {name: options[name] for name in _SETTINGS if options[name] is not None}
-        if values.get("secret") == "-":
-            values["secret"] = getpass("Password or token: ") if sys.stdin.isatty() else sys.stdin.readline()
-        try:
-            if options["ca_file"]:
-                values["ca_certificate"] = options["ca_file"].read_text(errors="replace")
-            form = form_for_values({"name": _default_name(values)} | values)
-        except OSError as error:
-            raise CommandError(f"Cannot read {options['ca_file']}: {error.strerror}.") from None
-        except ValidationError as error:
-            causes = (f"{name}: {' '.join(texts)}" for name, texts in error.message_dict.items())
-            raise CommandError("\n".join(causes)) from None
+        values |= commands.credentials_given(options, "secret")
+        form = form_for_values({"name": _default_name(values)} | values)
         if not options["no_test"]:
             self._try(form.draft())
         self.stdout.write(f"Saved the collector {form.save()}.")
@@ -99,15 +89,12 @@ class Command(commands.Command):
             raise CommandError(f"The test failed. {error}") from None
         rows = [trial.summary]
         if collected := trial.collected:
-            rows.append(
-                f"For the alert {trial.alert}, it read {collected.lines_read:,} lines of {collected.place}"
-            )
+            read = f"{collected.lines_read:,} line{pluralize(collected.lines_read)}"
+            rows.append(f"For the alert {trial.alert}, it read {read} of {collected.place}")
             rows += collected.notes
             for heading, lines in (("New", collected.new), ("Routine", collected.routine)):
                 rows += [f"{heading}: {len(lines)}", *(f"  {line.text}" for line in lines[-LINES_SHOWN:])]
-        for row in rows:
-            # A log line must not steer the terminal.
-            self.stdout.write("".join(character if character.isprintable() else " " for character in row))
+        self.stdout.write(printable("\n".join(rows)))
 
 
 def _default_name(values: dict[str, Any]) -> str:

@@ -6,11 +6,11 @@ from django.core.management import CommandError
 
 from incidents.analysis.findings import FindingKind, split_problems
 from incidents.analysis.findings.passages import text_of
+from incidents.plain_text import printable
 from incidents.reader import client
 from incidents.reader.measurement import measure
 from incidents.reader.readings import forget_readings, readable, reader_health
 from incidents.storage.rows import load_documents
-from incidents.terminal import printable
 from seenbefore.base import commands
 
 

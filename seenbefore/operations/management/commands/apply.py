@@ -1,7 +1,4 @@
-import sys
 from argparse import ArgumentParser
-from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
@@ -11,7 +8,7 @@ from seenbefore.operations.declared import BadFile, apply_file
 
 
 class Command(commands.Command):
-    help = "Create or update the sources, destinations and subscriptions that a YAML file declares."
+    help = "Create or update the sources, collectors, destinations and digests that a YAML file declares."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="- for standard input")
@@ -19,10 +16,8 @@ class Command(commands.Command):
 
     def handle(self, *, file: str, dry_run: bool, **_: Any) -> None:
         try:
-            with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+            with commands.opened(file) as source:
                 outcomes = apply_file(source, dry_run=dry_run)
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}") from None
         except BadFile as error:
             raise CommandError(f"Nothing was applied.\n{error}") from None
         for outcome in outcomes:

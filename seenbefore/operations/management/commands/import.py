@@ -1,19 +1,12 @@
 # ruff: noqa: N999  (a command is named after its module)
-import gzip
-import sys
-import zlib
 from argparse import ArgumentParser
-from contextlib import nullcontext
-from io import BufferedReader
-from pathlib import Path
 from typing import IO, Any, cast
 
 from django.core.management import CommandError
 
 from seenbefore.base import commands
+from seenbefore.base.compression import unpacker_for
 from seenbefore.operations.archive import BadArchive, read_archive
-
-GZIP_MAGIC = b"\x1f"
 
 
 class Command(commands.Command):
@@ -26,10 +19,11 @@ class Command(commands.Command):
 
     def handle(self, *, file: str, replace: bool, **_: Any) -> None:
         try:
-            with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
-                imported = read_archive(_unpacked(cast(BufferedReader, source)), replace=replace)
-        except (OSError, EOFError, zlib.error) as error:
-            raise CommandError(f"Cannot read {file}: {error}. Nothing was imported.") from None
+            with commands.opened(file) as source:
+                unpack = unpacker_for(source.peek())
+                imported = read_archive(
+                    cast(IO[bytes], unpack(source)) if unpack else source, replace=replace
+                )
         except BadArchive as error:
             raise CommandError(f"{error}\nNothing was imported.") from None
         for table, count in (+imported.counts).items():
@@ -40,7 +34,3 @@ class Command(commands.Command):
                 "The archive was written under another secret key, so its stored credentials cannot be read. "
                 "Put that key into SEENBEFORE_OLD_SECRET_KEYS, or enter them again."
             )
-
-
-def _unpacked(source: BufferedReader) -> IO[bytes]:
-    return cast(IO[bytes], gzip.open(source)) if source.peek().startswith(GZIP_MAGIC) else source
