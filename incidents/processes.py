@@ -1,5 +1,6 @@
 """Processes that analyse. They import this module without Django."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -26,10 +27,11 @@ class QuietPool(ProcessPoolExecutor):
 
 def process_pool(size: int) -> ProcessPoolExecutor:
     """It starts its processes on first use, and they end with this one even if it is killed."""
-    return QuietPool(size, multiprocessing.get_context("spawn"), _watch_parent)
+    return QuietPool(size, multiprocessing.get_context("spawn"), _set_up_process)
 
 
-def _watch_parent() -> None:
+def _set_up_process() -> None:
+    gc.set_threshold(20_000)  # Analysis makes many small objects, and hardly a cycle.
     Thread(target=_end_with_parent, daemon=True).start()
 
 

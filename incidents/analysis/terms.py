@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
-from operator import itemgetter
+from itertools import chain
 
 import numpy as np
 import Stemmer
@@ -41,6 +41,7 @@ _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
 _GENERATED = re.compile(r"\d{5}|\d[a-z]+\d+[a-z]+\d|^(?=.*\d)[\da-f]{7,}$|.{80}", re.IGNORECASE)
 _FILE_SUFFIXES = frozenset(["java", "py", "go", "c", "cc", "cpp", "rs", "scala"])
 _LONGEST_REMEMBERED = 150  # characters: a stack frame fits
+_MOST_REMEMBERED = 100_000
 _stemmers = threading.local()
 
 
@@ -90,24 +91,34 @@ def token_terms(token: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
 
 def text_terms(text: str) -> Terms:
     """Every word, whole form and pair of neighbouring words, as often as it occurs."""
-    chunks = [
-        _remembered_terms(chunk) if len(chunk) <= _LONGEST_REMEMBERED else _packed_terms(chunk)
-        for chunk in text.split()
-    ]
-    words, wholes = (np.frombuffer(b"".join(map(itemgetter(side), chunks)), np.int32) for side in (0, 1))
-    return np.concatenate([words, wholes, pairs_of(words)])
+    packed = np.frombuffer(b"".join(map(_chunk_terms.__getitem__, text.split())), np.int32)
+    terms, is_whole = packed[::2], packed[1::2] > 0
+    words = terms[~is_whole]
+    return np.concatenate([words, terms[is_whole], pairs_of(words)])
 
 
-def _packed_terms(chunk: str) -> tuple[bytes, bytes]:
-    """`token_terms` for all that stands between two spaces, in a form that is cheap to join."""
-    words, wholes = array("i"), array("i")
-    for token_words, token_wholes in map(token_terms, TOKEN.findall(chunk)):
-        words.extend(token_words)
-        wholes.extend(token_wholes)
-    return words.tobytes(), wholes.tobytes()
+class _ChunkTerms(dict[str, bytes]):
+    """`token_terms` for all that stands between two spaces: each term, then whether it is a whole form.
+
+    Most chunks are a hit, which costs half as much here as in an `lru_cache`.
+    """
+
+    def __missing__(self, chunk: str) -> bytes:
+        packed = b"".join(map(_packed_terms, TOKEN.findall(chunk)))
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(chunk) <= _LONGEST_REMEMBERED:
+            self[chunk] = packed
+        return packed
 
 
-_remembered_terms = lru_cache(maxsize=100_000)(_packed_terms)
+@lru_cache(maxsize=20_000)
+def _packed_terms(token: str) -> bytes:
+    marked = [(each, is_whole) for is_whole, terms in enumerate(token_terms(token)) for each in terms]
+    return array("i", chain(*marked)).tobytes()
+
+
+_chunk_terms = _ChunkTerms()
 
 
 def pairs_of(words: Terms) -> Terms:

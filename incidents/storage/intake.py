@@ -27,7 +27,9 @@ __all__ = ["Outcome", "reanalyse", "store"]
 logger = logging.getLogger(__name__)
 
 # Starting processes costs as much as analysing this many batches.
-BATCHES_BEFORE_WORKERS = 8
+BATCHES_BEFORE_WORKERS = 2
+# With several workers it is a large import, which the one writer would hold back with smaller batches.
+BULK_BATCH_SIZE = 100
 ATTEMPTS = 5
 # These are no fault of one document, and the next would fail too.
 DATABASE_FAULTS = (OperationalError, InterfaceError)
@@ -51,8 +53,9 @@ def store(
     """
     intake = _Intake(live, upload_id, on_error)
     jobs: deque[_Job] = deque()
+    size = BATCH_SIZE if workers == 1 else BULK_BATCH_SIZE
     with process_pool(workers) as pool:
-        for number, batch in enumerate(_batches_without_repeats(documents)):
+        for number, batch in enumerate(_batches_without_repeats(documents, size)):
             if workers == 1 or number < BATCHES_BEFORE_WORKERS:
                 yield from intake.store(batch)
                 continue
@@ -151,12 +154,12 @@ def _names(documents: list[Document]) -> set[str]:
     return {name for document in documents for name in (document.key, document.native_id) if name}
 
 
-def _batches_without_repeats(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def _batches_without_repeats(documents: Iterable[Document], size: int) -> Iterator[list[Document]]:
     """A second copy of a ticket has to be planned after the first is written."""
     batch: list[Document] = []
     names: set[str] = set()
     for document in documents:
-        if len(batch) == BATCH_SIZE or names & _names([document]):
+        if len(batch) == size or names & _names([document]):
             yield batch
             batch, names = [], set()
         batch.append(document)

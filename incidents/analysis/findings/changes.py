@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from incidents.analysis.findings.model import ProblemScope
 from incidents.documents import Change, ChangeKind, Document, DocumentEntry, EntryKind
@@ -69,8 +70,12 @@ class Commit:
 
 def relayed_commit(entry: DocumentEntry) -> Commit | None:
     """A commit that a person pastes is as often the culprit as the fix, so only a bot's counts."""
-    text = entry.text
-    if not entry.is_bot or not (header := COMMIT_HEADER.search(text, 0, 2 * BOT_HEAD)):
+    return _commit_in(entry.text[: 2 * MOST_CHARACTERS]) if entry.is_bot else None
+
+
+@lru_cache(maxsize=256)  # Three steps of the analysis ask.
+def _commit_in(text: str) -> Commit | None:
+    if not (header := COMMIT_HEADER.search(text, 0, 2 * BOT_HEAD)):
         return None
     name = header["git"] or header["jira"] or header["hg"] or header["svn"]
     url = next((link for link in LINK.findall(text, 0, header.end()) if name[:7] in link), "")

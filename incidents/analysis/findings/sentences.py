@@ -45,9 +45,10 @@ class Sentence:
     @property
     def template(self) -> int | None:
         """A checksum of its plain words, which stay the same when a machine fills in names and numbers."""
-        words = [word for word in self.text.split() if word.isalpha() and word.islower()]
-        is_long = len(words) >= SHORTEST_TEMPLATE and self.form in (Form.PROSE, Form.ITEM)
-        return zlib.crc32(" ".join(words).encode()) if is_long else None
+        if self.form not in (Form.PROSE, Form.ITEM):
+            return None
+        words = list(filter(str.isalpha, filter(str.islower, self.text.split())))
+        return zlib.crc32(" ".join(words).encode()) if len(words) >= SHORTEST_TEMPLATE else None
 
     def adjoins(self, other: "Sentence") -> bool:
         return self.entry is other.entry and self.section == other.section
