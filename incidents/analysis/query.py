@@ -71,6 +71,11 @@ class Query:
     def is_bare_alert(self) -> bool:
         return self.is_alert and not self.output
 
+    def without_log(self) -> "Query":
+        if not self.output:
+            return self
+        return replace(self, text=self.text.removesuffix(self.output).removesuffix("\n"), output="")
+
     @property
     def alert_name(self) -> str:
         return self.labels.get("alertname", "")

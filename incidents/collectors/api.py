@@ -18,6 +18,7 @@ from incidents.collectors.models import Excerpt
 from seenbefore.accounts.api import caller
 from seenbefore.accounts.models import Scope
 from seenbefore.base.api import BoundedJSONParser, TooLarge
+from seenbefore.base.text import decode_log
 
 MAX_OUTPUT_LENGTH = 2**20
 
@@ -61,7 +62,7 @@ class PlainTextParser(BaseParser):
     ) -> Any:
         query = parser_context["request"].query_params.dict() if parser_context else {}
         # A character takes up to four bytes.
-        return query | {"text": stream.read(4 * MAX_OUTPUT_LENGTH + 1).decode(errors="replace")}
+        return query | {"text": decode_log(stream.read(4 * MAX_OUTPUT_LENGTH + 1))}
 
 
 class AlertOutput(APIView):

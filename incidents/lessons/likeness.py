@@ -6,7 +6,7 @@ It holds for alerts of one likeness. If it was made on a log, it holds for those
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2b
 from typing import Self
@@ -43,7 +43,7 @@ class Traits:
 
     @classmethod
     def of(cls, query: Query) -> Self:
-        bare = without_log(query)
+        bare = query.without_log()
         faults, texts, is_telling = [], {}, bare.has_telling_evidence
         for fault in query.log.faults:
             digests = set()
@@ -149,7 +149,7 @@ def taught_on_like_alerts(query: Query) -> list[Lesson]:
     """
     if not query.is_alert:
         return []
-    likeness = without_log(query).likeness
+    likeness = query.without_log().likeness
     outdated = Q(alert_name=query.alert_name[:_MAX_NAME_LENGTH]) & ~Q(likeness_version=VERSION)
     found = Lesson.objects.standing().filter(Q(bare_likeness=likeness) | outdated, kind__in=ON_ALERTS)
     lessons = list(found.filter(incident__withdrawn=None).defer("pasted").prefetch_related("incident"))
@@ -162,12 +162,6 @@ def bring_up_to_date(lesson: Lesson) -> None:
     if lesson.likeness_version != VERSION:
         _derive(lesson, lesson.query())
         lesson.save(update_fields=_DERIVED)
-
-
-def without_log(query: Query) -> Query:
-    if not query.output:
-        return query
-    return replace(query, text=query.text.removesuffix(query.output).removesuffix("\n"), output="")
 
 
 def ports_in(text: str) -> list[str]:
@@ -192,7 +186,7 @@ def _derive(lesson: Lesson, query: Query) -> None:
     traits = Traits.of(query)
     lesson.alert_name = query.alert_name[:_MAX_NAME_LENGTH]
     lesson.scope = query.scope
-    lesson.bare_likeness = without_log(query).likeness
+    lesson.bare_likeness = query.without_log().likeness
     lesson.likeness, lesson.faults, lesson.telling = traits.wording, traits.faults, traits.is_telling
     lesson.likeness_version = VERSION
 

@@ -47,14 +47,14 @@ class Decision:
 
 def readings_of(query: Query) -> list[FaultQuery]:
     """The first holds all that may belong to the leading fault."""
-    log, own = query.log, _bare(query).text if query.is_alert else ""
+    log, own = query.log, query.text.removesuffix(query.output) if query.is_alert else ""
     faults, is_short = log.faults[:MAX_FAULTS], log.length <= SHORT_LOG
     # Without a logger's prefix, it is a message or a command's output that somebody chose.
     is_chosen = is_short and not log.logged
     if not query.is_alert and (not faults or is_chosen or (log.is_report and log.length <= LONG_LOG)):
         return [FaultQuery(query, log.faults)]
     if not faults:
-        return [FaultQuery(Query(query.text, query.labels) if is_chosen else _bare(query), [])]
+        return [FaultQuery(Query(query.text, query.labels) if is_chosen else query.without_log(), [])]
     if is_chosen:
         return [FaultQuery(Query(log.text, query.labels, output=log.text, background=own), log.faults)]
     background = own + (log.text_without_errors() if is_short else "")
@@ -97,7 +97,7 @@ def decide(query: Query, corpus: Corpus, model: Model) -> Decision:
         judgement = _at_most_possible(judgement, model)
     if query.output and _is_new(judgement):
         # A ticket may still name the alert, or explain an error in its annotations.
-        bare = _judged(_bare(query), corpus, model, EFFORT)
+        bare = _judged(query.without_log(), corpus, model, EFFORT)
         if bare and not _is_new(bare) and bare.ranking.overlap.shared[bare.ranking.rows[0]].any():
             return Decision(bare, [], listed[:MAX_LISTED])
     return Decision(judgement, leading.faults, others)
@@ -136,10 +136,6 @@ def _at_most_possible(judgement: Judgement, model: Model) -> Judgement:
 
 def _is_new(judgement: Judgement | None) -> bool:
     return judgement is None or judgement.verdict is Verdict.NEW
-
-
-def _bare(query: Query) -> Query:
-    return Query(query.text.removesuffix(query.output), query.labels) if query.output else query
 
 
 def _judged(query: Query, corpus: Corpus, model: Model, effort: float = 1) -> Judgement | None:

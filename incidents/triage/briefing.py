@@ -7,7 +7,7 @@ from incidents.alerts.models import Alert
 from incidents.analysis.query import Query
 from incidents.analysis.sanitising import web_link
 from incidents.label_matchers import format_matchers
-from incidents.lessons.likeness import Taught, Traits, without_log
+from incidents.lessons.likeness import Taught, Traits
 from incidents.lessons.models import Lesson
 from incidents.lessons.rules import IgnoreRules
 from incidents.matching.answer import Answer, Candidate, Evidence, EvidenceKind, Quotes, Verdict, best_quotes
@@ -29,7 +29,7 @@ class Briefing:
         self.query = alert.query()
         self.answer = _current_answer(alert, self.query)
         self.log = AlertLog(alert, self.query, self.answer)
-        self.own_words = without_log(self.query)
+        self.own_words = self.query.without_log()
         self.summary = summary_of(alert)
         self.commands = deciding_commands(alert.labels)
         self.runbook_url = web_link(self.query.runbook_url)

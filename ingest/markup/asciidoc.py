@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ingest.markup.pieces import blocks, fenced, heading, link, outside, table, tidy, trim
+from ingest.markup.pieces import INLINE_CODE, blocks, fenced, heading, link, outside, table, tidy, trim
 
 ATTRIBUTE = re.compile(r":!?([\w-]+)!?:(?: (.*))?")
 BLOCK_OPTIONS = re.compile(r"\[(?:(?:source)?, ?(?P<language>[\w+#-]+).*|[\[#.%].*|[a-z]+(?:[=,#%].*)?)\]")
@@ -23,7 +23,6 @@ LIST_ITEM = re.compile(r" *(\*{1,5}|\.{1,5}|-) +")
 BLOCK_TITLE = re.compile(r"\.(?=[A-Z])")
 CELL_BORDER = re.compile(r"(?:^| )[\d.+*<^>]{0,6}[adehlms]\||(?<!\\)\|", re.MULTILINE)
 
-INLINE_CODE = re.compile(r"(`[^`\n]+`)")
 REFERENCE = re.compile(r"(?<![$\\])\{([\w-]+)\}")
 LINK = re.compile(r"\b(?:(?:link|xref):([^\s\[]{1,300})|(https?://[^\s\[]{1,300}))\[([^\[\]\n]*)\]")
 CROSS_REFERENCE = re.compile(r"<<(?:[\w#./-]+, ?)?([^<>\n]{1,200})>>")

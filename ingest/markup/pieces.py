@@ -9,6 +9,7 @@ from incidents.plain_text import one_line
 MAX_PARSED = 500_000
 
 BACKTICKS = re.compile(r"```+")
+INLINE_CODE = re.compile(r"(`[^`\n]+`)")
 INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 LANGUAGE = re.compile(r"[\w+#.-]{1,20}")
 LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")

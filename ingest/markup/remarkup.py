@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ingest.markup.pieces import blocks, fenced, heading, link, outside, tidy, trim
+from ingest.markup.pieces import INLINE_CODE, blocks, fenced, heading, link, outside, tidy, trim
+from ingest.markup.plain import TIGHT_QUOTE
 
 # A fence ends with any line that ends in its marker, or else with the text.
 CODE_BLOCK = re.compile(r"^[ \t]*(```|%%%)(.*?)(?:\1[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
@@ -15,7 +16,6 @@ PARAGRAPH_BREAK = re.compile(r"\n(?:[ \t]*\n)+")
 LIST_ITEM = re.compile(r"[ \t]*(?:[-*#]+|\d+[.)]|\[[ xX]\]) ")
 INDENTED = re.compile(r"^  ", re.MULTILINE)
 
-INLINE_CODE = re.compile(r"(`[^`\n]+`)")
 MONOSPACE = re.compile(r"(?<!\S)##([^#\s][^#\n]{0,300})##(?!#)")
 EMPHASIS = re.compile(
     r"(?<![^\s(\"])(\*\*|//|!!)(?=[^\s*/!])([^\n]{1,300}?)(?<![\s:*/])(:?)\1(?![^\s.,:;!?)\"])"
@@ -25,7 +25,6 @@ MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]+)\]\((\w+://[^\s()]+)\)")
 EMBED = re.compile(r"\{([FPTDM]\d+)(?:[, ][^{}\n]*)?\}")
 HEADING = re.compile(r"^(={1,6})(?=[ \w])([^=\n]++)=*[ \t]*$", re.MULTILINE)
 REPLY = re.compile(r"^>>! ?", re.MULTILINE)
-TIGHT_QUOTE = re.compile(r"^>(?=[^\s>])", re.MULTILINE)
 BULLET = re.compile(r"^([ \t]*)\* ", re.MULTILINE)
 NUMBERED_LIST = re.compile(r"(?:^[ \t]*# .*\n?){2,}", re.MULTILINE)
 

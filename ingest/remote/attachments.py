@@ -10,7 +10,7 @@ from itertools import islice
 from incidents.documents import DocumentEntry
 from ingest.markup.pieces import tidy, trim
 from ingest.remote.errors import Declined, Unusable
-from seenbefore.base.text import decode
+from seenbefore.base.text import decode_log
 
 MAX_BYTES = 2**20
 MAX_PER_TICKET = 10
@@ -52,11 +52,7 @@ def as_text(content: bytes) -> str:
     """Empty for what is binary or too large."""
     if len(content) > MAX_BYTES:
         return ""
-    try:
-        text = decode(content)
-    except ValueError:
-        # Nobody can be asked for its encoding, and a log with a few wrong letters is still evidence.
-        text = content.decode(errors="replace")
+    text = decode_log(content)
     return "" if "\0" in text[:4096] else trim(tidy(text))
 
 

@@ -16,6 +16,14 @@ def decode(content: bytes, encoding: str = "") -> str:
     )
 
 
+def decode_log(content: bytes) -> str:
+    """Where nobody can be asked for the encoding: a log with a few wrong letters is still evidence."""
+    try:
+        return decode(content)
+    except ValueError:
+        return content.decode(errors="replace")
+
+
 def detect_encoding(head: bytes) -> str:
     """`head` must not end inside a character."""
     matches = from_bytes(head, cp_isolation=DETECTED, preemptive_behaviour=False)

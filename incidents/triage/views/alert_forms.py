@@ -14,7 +14,7 @@ from incidents.analysis.redaction import redact
 from incidents.collectors import excerpts
 from incidents.label_matchers import format_matchers
 from incidents.lessons import teaching
-from incidents.lessons.likeness import errors_to_keep, without_log
+from incidents.lessons.likeness import errors_to_keep
 from incidents.lessons.models import InvalidLesson, LessonKind
 from incidents.lessons.written import Draft, write_incident
 from incidents.triage import actions
@@ -129,5 +129,5 @@ def _first_draft(alert: Alert) -> Draft:
     place = query.workload or query.subject.name
     # Of a whole log, later alerts would match the lines that say nothing.
     log = errors_to_keep(query.log) or alert.pasted
-    seen = f"{without_log(query).text}\n{log}".strip()[: MAX_DESCRIPTION_LENGTH - 10]
+    seen = f"{query.without_log().text}\n{log}".strip()[: MAX_DESCRIPTION_LENGTH - 10]
     return Draft(title=f"{alert} on {place}"[:200] if place else str(alert), description=f"```\n{seen}\n```")

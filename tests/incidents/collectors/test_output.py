@@ -36,6 +36,14 @@ def test_a_long_plain_text_keeps_its_error(api, url):
     assert len(reply.text) < MAX_NEW_CHARACTERS
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_plain_text_is_decoded_as_a_file_would_be(api, url, encoding):
+    line = "error: the size of the volume “Größe” could not be read"
+    reply = api.post(url, line.encode(encoding), content_type="text/plain")
+
+    assert [row["text"] for row in reply.json()["new_lines"]] == [line]
+
+
 @pytest.mark.parametrize(
     ("body", "status"),
     [({}, 400), ({"text": " "}, 400), ([], 400), ({"text": "x" * (MAX_OUTPUT_LENGTH + 1)}, 413)],
