@@ -28,10 +28,11 @@ _FRAME = re.compile(
     r"|(?:\[<\w+>\] )?(?:\? )?[\w.]+\+0x[0-9a-f]+/0x|/\S+\.go:\d+|[\w./-]+\.\S+\(.*\)$"
 )
 _LEVEL = re.compile(
-    r"(?P<FATAL>\b(?:(?i:fatal|panic|crit|critical|emerg)\b|F\d{4} ))"
+    r'(?=[FfPpCcEeSsWwIDN\[="])'  # Most places fail at once, which `re` does not work out by itself.
+    r"(?:(?P<FATAL>\b(?:(?i:fatal|panic|crit|critical|emerg)\b|F\d{4} ))"
     r"|(?P<ERROR>\b(?:(?i:error|severe)\b|ERR\b|E\d{4} ))"
     r"|(?P<WARNING>\b(?:(?i:warn|warning)\b|W\d{4} ))"
-    r"|(?P<NOTICE>\b(?:(?:INFO|DEBUG|Normal)\b(?!: task)|I\d{4} )|[\[=\"](?:info|debug|notice)\b)"
+    r"|(?P<NOTICE>\b(?:(?:INFO|DEBUG|Normal)\b(?!: task)|I\d{4} )|[\[=\"](?:info|debug|notice)\b))"
 )
 _LEVEL_WITHIN = 160  # characters
 

@@ -91,6 +91,8 @@ class Query:
     @cached_property
     def unquoted(self) -> str:
         """`text` with spaces for the marks of a quotation: a log that is pasted as one still counts."""
+        if not self.text.startswith(">") and "\n>" not in self.text:
+            return self.text
         return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), self.text)
 
     @cached_property

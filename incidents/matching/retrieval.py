@@ -1,7 +1,7 @@
 """From a query's terms to the stored problems that are worth comparing with it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Protocol
@@ -62,9 +62,10 @@ class Corpus(Protocol):
 @dataclass(frozen=True)
 class StoredCorpus:
     among: QuerySet[Problem] | None = None
+    snapshot: TermStatistics = field(default_factory=current_statistics)  # one for all of a log's faults
 
     def statistics(self) -> TermStatistics:
-        return current_statistics()
+        return self.snapshot
 
     def contenders(self, weights: Mapping[int, int], limit: int) -> list[Contender]:
         ids = term_index().search(weights, limit, self.among) if weights else []

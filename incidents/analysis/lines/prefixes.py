@@ -50,7 +50,8 @@ _CONTEXT = "|".join(
 )
 _PREFIX = re.compile(rf"(?:{_STAMP})(?:\s*+(?:{_STAMP}|{_CONTEXT})){{0,16}}+\s*")
 _BAD_LEVEL = re.compile(
-    rf"\b(?:{_BAD_LEVELS}|[WEF]\d{{4}}(?= \d))\b|\b[EW](?::| \|)|\d # |[\[:](?i:{_BAD_LEVELS}|alert) *\]"
+    rf"(?=[A-Z])\b(?:(?:{_BAD_LEVELS}|[WEF]\d{{4}}(?= \d))\b|[EW](?::| \|))"
+    rf"| # (?<=\d # )|[\[:](?i:{_BAD_LEVELS}|alert) *\]"
 )
 _SYSLOG_PREFIX = re.compile(_SYSLOG)
 _INDENT = re.compile(r"(?<=\S)(?: {3,}| ?\t)(?=\S)")
