@@ -269,7 +269,7 @@ def connection_at(address: str, kind: str = "") -> Connection:
         return stored
     if kind not in LABELS:
         advice = "For a repository, choose git to read its documents, or its host to read its issues."
-        raise ValidationError({"kind": f"The address does not tell its kind: {', '.join(LABELS)}. {advice}"})
+        raise ValidationError({"kind": f"The address does not tell its kind ({', '.join(LABELS)}). {advice}"})
     source = Source.objects.filter(origin=origin).first() or Source(origin=origin)
     source.tracker = TRACKERS[kind].tracker if kind in TRACKERS else Tracker.OTHER
     return Connection(source=source, kind=kind, **proposal.settings)
