@@ -165,11 +165,16 @@ def basic_credentials(username: str, secret: str) -> str:
     return b64encode(f"{username}:{secret}".encode()).decode()
 
 
-def quotable(text: str, secrets: Iterable[str | None]) -> str:
-    """Another program's words, made fit for a message."""
+def hidden(text: str, secrets: Iterable[str | None]) -> str:
     for secret in filter(None, secrets):
         text = text.replace(secret, "[hidden]")
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:MAX_QUOTE_LENGTH]).split())
+    return text
+
+
+def quotable(text: str, secrets: Iterable[str | None] = ()) -> str:
+    """Another program's words, made fit for a message."""
+    start = hidden(text, secrets)[:MAX_QUOTE_LENGTH]
+    return " ".join("".join(c if c.isprintable() else " " for c in start).split())
 
 
 def is_web_url(url: str) -> bool:

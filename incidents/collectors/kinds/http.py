@@ -78,7 +78,8 @@ class Client(http.Client):
         return Reply(exchange.body, _explain(exchange.flaw) if exchange.flaw else "")
 
     def quote(self, text: str) -> str:
-        return super().quote(redact(text[:4096]))
+        # Hidden first: a secret that is partly masked can no longer be found.
+        return http.quotable(redact(http.hidden(text, self.secrets)[:4096]))
 
     def _refusal(self, exchange: http.Exchange) -> str:
         if exchange.response.is_redirect:

@@ -186,6 +186,15 @@ def test_a_failure_is_named(loki, monkeypatch, misbehave, cause):
     assert len(loki.requests) == 1
 
 
+def test_a_secret_that_masking_would_cut_in_two_is_hidden_whole(loki, monkeypatch):
+    monkeypatch.setenv("LOKI_TOKEN", "Tr0ub4dor horse battery")
+    loki.misbehave = lambda handler, _: handler.reply(403, "bad password=Tr0ub4dor horse battery")
+
+    with pytest.raises(CollectorError, match="bad password") as raised:
+        read(loki, username="4711", secret="env:LOKI_TOKEN")
+    assert "battery" not in str(raised.value)
+
+
 def test_a_reply_that_trickles_ends_at_the_deadline(loki, monkeypatch):
     monkeypatch.setattr(http, "DEADLINE_SECONDS", 0.3)
     loki.misbehave = trickle
