@@ -126,6 +126,12 @@ json_values = st.recursive(
 )
 
 
+def assert_named_or_refused(text):
+    documents, refusals = read("a.txt", text)
+    assert len(documents) + len(refusals) == 1, (documents, refusals)
+    assert all(document.key and document.title for document in documents), documents
+
+
 @st.composite
 def damaged(draw, text):
     """The text with a few stretches cut out, repeated or overwritten."""

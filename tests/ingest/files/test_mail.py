@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incidents.documents import Status
-from tests.support.exports import damaged, read, read_one, texts
+from tests.support.exports import assert_named_or_refused, damaged, read, read_one, texts
 
 JIRA_MAIL = """\
     [ https://example.org/jira/browse/MQ-1?page=comment-tabpanel&focusedCommentId=71#comment-71 ]
@@ -123,9 +123,7 @@ MAILS = [JIRA_MAIL, BUGZILLA_MAIL, PHABRICATOR_MAIL]
 @pytest.mark.parametrize("text", [*MAILS, str(mail("[Bug 31] Café", BUGZILLA_MAIL))], ids=range(4))
 @given(data=st.data())
 def test_a_damaged_mail_gives_one_named_document_or_one_refusal(text, data):
-    documents, refusals = read("a.txt", data.draw(damaged(text)))
-    assert len(documents) + len(refusals) == 1
-    assert all(document.key and document.title for document in documents)
+    assert_named_or_refused(data.draw(damaged(text)))
 
 
 def test_bugzillas_mail_shows_a_private_comment_and_a_new_group():

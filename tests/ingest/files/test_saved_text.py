@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incidents.documents import Status, TicketType, Tracker
-from tests.support.exports import damaged, read, read_one, texts
+from tests.support.exports import assert_named_or_refused, damaged, read, read_one, texts
 
 BUGZILLA_PAGE = """\
 Bug 31 - Queue stalls
@@ -150,9 +150,7 @@ def test_headed_text_is_a_runbook_unless_people_tell_what_they_did():
 @pytest.mark.parametrize("text", PAGES, ids=range(4))
 @given(data=st.data())
 def test_damaged_text_gives_one_named_document_or_one_refusal(text, data):
-    documents, refusals = read("a.txt", data.draw(damaged(text)))
-    assert len(documents) + len(refusals) == 1
-    assert all(document.key and document.title for document in documents)
+    assert_named_or_refused(data.draw(damaged(text)))
 
 
 def test_a_jira_page_survives_the_dashes_of_a_word_processor():

@@ -1,13 +1,14 @@
 """An HTTP server on loopback, whose replies come from a function."""
 
 import json
-import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
+
+from tests.support.services import in_background
 
 
 @dataclass
@@ -65,12 +66,9 @@ class Handler(BaseHTTPRequestHandler):
 @contextmanager
 def serving(respond, tls=None):
     """Yields its URL."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.respond = respond
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
-        try:
-            yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.respond = respond
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+    with in_background(server):
+        yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
