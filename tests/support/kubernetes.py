@@ -1,11 +1,11 @@
 """The real kube-apiserver with etcd, on loopback. Only the kubelet, which serves logs, is a stand-in."""
 
 import contextlib
+import json
 import os
 import secrets
 import ssl
 import subprocess
-import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.support.clock import ago
 from tests.support.installation import ROOT
-from tests.support.services import free_port, is_listening, require, running, wait_for
+from tests.support.services import free_port, in_background, is_listening, require, running, wait_for
 
 CHART = ROOT / "deploy" / "helm" / "seenbefore"
 
@@ -75,6 +75,14 @@ class Cluster:
     def token_of(self, namespace, account):
         path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{account}/token"
         return self.api.post(path, json={"spec": {}}).raise_for_status().json()["status"]["token"]
+
+    def install_chart(self, namespace, **values):
+        """Into a namespace that warns of any pod that is not restricted."""
+        self.create("/api/v1/namespaces", namespace, labels={"pod-security.kubernetes.io/warn": "restricted"})
+        (path := self.folder / "values.json").write_text(json.dumps({"image": "seenbefore:test"} | values))
+        output = self.helm("install", "seenbefore", CHART, f"--namespace={namespace}", f"--values={path}")
+        assert "PodSecurity" not in output, output
+        assert "unknown field" not in output, output
 
     def wait_for_rights(self, token):
         """The server learns of a role binding a moment after it has stored it."""
@@ -179,14 +187,13 @@ def kubernetes_cluster(folder):
             tls.wrap_socket(kubelet.socket, server_side=True),
             kubelet.server_port,
         )
-        threading.Thread(target=kubelet.serve_forever, daemon=True).start()
         try:
             wait_for(cluster.is_ready, "kube-apiserver", 300)
             cluster.create("/api/v1/namespaces", "shop")
             cluster.node("worker-1")
-            yield cluster
+            with in_background(kubelet):
+                yield cluster
         finally:
-            kubelet.shutdown()
             cluster.api.close()
             # Its graceful end waits for every open connection.
             process.kill()
