@@ -8,6 +8,7 @@ import pytest
 from waitress.server import create_server
 
 from seenbefore.management.commands.serve import MAX_REQUEST_BYTES, _own_url
+from tests.support.connections import hanging_sync
 from tests.support.installation import Installation
 from tests.support.services import wait_for
 
@@ -57,6 +58,20 @@ def test_a_name_with_two_addresses_gets_its_link(settings):
         server.close()
 
 
+def interrupt_impatiently(process):
+    for _ in range(5):
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.02)
+    assert process.wait(60) in (0, -signal.SIGINT)
+
+
+def test_a_second_ctrl_c_ends_the_wait_for_a_running_task_quietly(installation):
+    with installation.serve() as process, installation.api() as api, hanging_sync(api):
+        interrupt_impatiently(process)
+
+    assert "Traceback" not in installation.log("serve")
+
+
 def test_one_process_as_people_meet_it(installation):
     """Its links, its log, an oversized body, and an impatient Ctrl-C."""
     del installation.env["SEENBEFORE_BASE_URL"]
@@ -73,10 +88,7 @@ def test_one_process_as_people_meet_it(installation):
             assert b" 413 " in upload.recv(100)
         assert MAX_REQUEST_BYTES < 2**27
 
-        for _ in range(5):
-            process.send_signal(signal.SIGINT)
-            time.sleep(0.02)
-        assert process.wait(60) in (0, -signal.SIGINT)
+        interrupt_impatiently(process)
 
     log = installation.log("serve")
     assert "Traceback" not in log

@@ -46,6 +46,12 @@ def test_csv_that_a_spreadsheet_saved_again_reads_the_same(content):
     assert read("a.csv", content) == read("a.csv", JIRA_CSV)
 
 
+@pytest.mark.parametrize("heading", ["Security Level", "Sicherheitsstufe"])
+def test_a_row_with_a_security_level_is_restricted(heading):
+    documents, _ = read("a.csv", f"Summary,Issue key,{heading}\nStalls,MQ-1,Staff\nStuck,MQ-2,\n")
+    assert [document.restricted for document in documents] == [True, False]
+
+
 def test_comments_stay_in_order_when_their_columns_are_moved():
     out = io.StringIO()
     csv.writer(out).writerows(row[::-1] for row in csv.reader(io.StringIO(JIRA_CSV)))
