@@ -47,7 +47,8 @@ class ChangeKind(StrEnum):
     VERSION = "version"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+# No slots here or in an Analysis: they are slow to pickle, and all of it travels between processes.
+@dataclass(frozen=True, kw_only=True)
 class Change:
     """A commit, patch or release that carries a fix."""
 
@@ -58,7 +59,6 @@ class Change:
     merged: bool = True
 
 
-# No slots: they are slow to pickle, and every entry travels to a process that analyses it and back.
 @dataclass(frozen=True, kw_only=True)
 class DocumentEntry:
     """A description, comment, text attachment or section.
@@ -79,7 +79,7 @@ class DocumentEntry:
     private: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Document:
     """One ticket or runbook, with its entries oldest first."""
 

@@ -24,13 +24,13 @@ MAX_SIGNATURES = 120
 MAX_FIELD_LENGTH = 200_000
 LIKELY = 0.2  # a passage's chance of being the cause or a remedy
 
-_QUOTED_REPLY = re.compile(r"^> .*", re.MULTILINE)
+_QUOTED_REPLY = re.compile(r"\n> .*")  # `re` finds a line break far sooner than a line's start
 _QUOTATION = re.compile(r"^>.*(?:\n>.*)*", re.MULTILINE)
 _MARKERS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _URL = re.compile(r"https?://[^\s)\]>\"]+")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ProblemAnalysis:
     scope: ProblemScope
     signatures: dict[Signature, Span]  # where each first occurs; an empty entry id means the title
@@ -39,7 +39,7 @@ class ProblemAnalysis:
     unanswered: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Analysis:
     document: Document  # sanitised
     problems: list[ProblemAnalysis]
@@ -180,4 +180,4 @@ def _blanked(entry: DocumentEntry, spans: list[Span]) -> str:
 
 
 def _own_words(text: str) -> str:
-    return _URL.sub(" ", _QUOTED_REPLY.sub("", text[:MAX_FIELD_LENGTH]))
+    return _URL.sub(" ", _QUOTED_REPLY.sub("", "\n" + text[:MAX_FIELD_LENGTH]))

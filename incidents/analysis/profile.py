@@ -33,7 +33,7 @@ def signature_terms(signatures: Iterable[Signature]) -> Terms:
     return as_terms([*map(signature_term, signatures), *detailed])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TermProfile:
     terms: Terms  # sorted, each once
     counts: NDArray[np.uint8]  # a row for each term, a column for each field
@@ -57,4 +57,4 @@ class TermProfile:
     def index_terms(self) -> Terms:
         """Pairs are left out, except the title's: they would triple the index and only serve ranking."""
         titled = self.terms[self.counts[:, Field.TITLE] > 0]
-        return np.concatenate([self.terms[class_of(self.terms) != TermClass.PAIR], in_title(titled)])
+        return np.concatenate([self.terms[class_of(self.terms) != TermClass.PAIR.value], in_title(titled)])

@@ -18,7 +18,7 @@ MASKING_VERSION = 2
 
 _UNSTORABLE = re.compile("[\ud800-\udfff]")
 # Each is replaced by one character, so offsets stay as they are.
-_LOOK_ALIKES = {" ": "\t\xa0\u2007\u2009\u202f\u3000", '"': "“”„", "'": "‘’", ":": "：", "=": "＝"}
+_LOOK_ALIKES = {" ": "\xa0\u2007\u2009\u202f\u3000", '"': "“”„", "'": "‘’", ":": "：", "=": "＝"}
 _ESCAPES = (r"\x1b", "␛", r"\^\[", "#033", r"\\(?:x1[bB]|u001[bB]|033|e)")
 # Spelled out, as `re` skips ahead quickly only when every choice begins with a plain character.
 _COLOUR = "|".join(rf"{escape}\[[\d;]*[mK]" for escape in _ESCAPES)
@@ -41,6 +41,7 @@ _WRAPPERS = (
 )
 _SHORT = 1000
 _WRAPPER_CUES = Cues(*(cue for cue, _ in _WRAPPERS))
+_WRAPPER_PATTERNS = [re.compile(pattern) for _, pattern in _WRAPPERS]
 
 
 def has_nothing_to_mask(texts: Iterable[str]) -> bool:
@@ -64,18 +65,19 @@ def redact(text: str) -> str:
 
 
 def _secrets(text: str) -> list[Span]:
-    seen = text
-    for plain, alikes in _LOOK_ALIKES.items():
-        for alike in alikes:
-            seen = seen.replace(alike, plain)
+    seen = text.replace("\t", " ")
+    if not seen.isascii():
+        for plain, alikes in _LOOK_ALIKES.items():
+            for alike in alikes:
+                seen = seen.replace(alike, plain)
     layers = []
     # On a short text `re` is as quick, and does not let go of the interpreter, which is slow to get back.
     if len(seen) < _SHORT:
-        present = [number for number, (_, wrapper) in enumerate(_WRAPPERS) if re.search(wrapper, seen)]
+        present = [number for number, wrapper in enumerate(_WRAPPER_PATTERNS) if wrapper.search(seen)]
     else:
         present = _WRAPPER_CUES.found_in(seen)
     for number in present:
-        layers.append(_Unwrapped(seen, _WRAPPERS[number][1]))
+        layers.append(_Unwrapped(seen, _WRAPPER_PATTERNS[number]))
         seen = layers[-1].text
     spans = list(find_secrets(seen))
     for layer in reversed(layers):
@@ -86,10 +88,10 @@ def _secrets(text: str) -> list[Span]:
 class _Unwrapped:
     """A text without one kind of wrapper, and the way back to the offsets that it had."""
 
-    def __init__(self, text: str, wrapper: str) -> None:
+    def __init__(self, text: str, wrapper: re.Pattern[str]) -> None:
         kept: list[Span] = []
         position = 0
-        for hit in re.finditer(wrapper, text):
+        for hit in wrapper.finditer(text):
             kept.append((position, hit.start()))
             if "words" in hit.re.groupindex:
                 kept.append(hit.span("words"))

@@ -1,8 +1,9 @@
 """Making a document safe to store: secrets masked, names within their columns, links only to the web."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from hashlib import blake2b
+from typing import Any
 
 from incidents.analysis.redaction import has_nothing_to_mask, redact
 from incidents.documents import Document, DocumentEntry
@@ -22,47 +23,51 @@ def sanitise_identity(document: Document) -> Document:
 
 
 def sanitise(document: Document) -> Document:
+    # Nearly always true, and one pass is much quicker than one for each field.
+    mask = str if has_nothing_to_mask(_short_fields(document)) else redact
     return replace(
         sanitise_identity(document),
-        url=redact(web_link(document.url)),
-        resolution=redact(document.resolution),
+        url=mask(web_link(document.url)),
+        resolution=mask(document.resolution),
         duplicate_of=_name(document.duplicate_of),
         project=_name(document.project),
-        tags=tuple(map(redact, document.tags)),
-        fix_versions=tuple(map(redact, document.fix_versions)),
+        tags=tuple(map(mask, document.tags)),
+        fix_versions=tuple(map(mask, document.fix_versions)),
         changes=tuple(
-            replace(
-                change,
-                name=redact(change.name),
-                title=redact(change.title),
-                url=redact(web_link(change.url)),
-            )
+            replace(change, name=mask(change.name), title=mask(change.title), url=mask(web_link(change.url)))
             for change in document.changes
         ),
-        reporter=redact(document.reporter),
-        assignee=redact(document.assignee),
-        entries=tuple(_entries(document.entries)),
+        reporter=mask(document.reporter),
+        assignee=mask(document.assignee),
+        entries=tuple(_entries(document.entries, mask)),
     )
 
 
-def _entries(entries: tuple[DocumentEntry, ...]) -> Iterator[DocumentEntry]:
+def _short_fields(document: Document) -> list[str]:
+    texts = [document.url, document.resolution, document.reporter, document.assignee]
+    texts += (*document.tags, *document.fix_versions)
+    for change in document.changes:
+        texts += (change.name, change.title, change.url)
+    for entry in document.entries:
+        texts += (entry.title, entry.author, entry.url)
+    return list(dict.fromkeys(texts))
+
+
+def _entries(entries: tuple[DocumentEntry, ...], header: Callable[[str], str]) -> Iterator[DocumentEntry]:
     taken: set[str] = set()
-    # Nearly always true, and one pass is much quicker than three for each entry.
-    has_clean_headers = has_nothing_to_mask(f"{e.title}\n{e.author}\n{e.url}" for e in entries)
-    header = str if has_clean_headers else redact
     for position, entry in enumerate(entries):
         native_id = _name(entry.native_id)
         if not native_id or native_id in taken:
             native_id = _name(f"{native_id}~{position}")
         taken.add(native_id)
-        yield replace(
-            entry,
-            native_id=native_id,
-            title=header(entry.title),
-            text=redact(entry.text),
-            author=header(entry.author),
-            url=header(web_link(entry.url)),
-        )
+        safe: dict[str, Any] = {
+            "native_id": native_id,
+            "title": header(entry.title),
+            "text": redact(entry.text),
+            "author": header(entry.author),
+            "url": header(web_link(entry.url)),
+        }
+        yield entry if safe.items() <= vars(entry).items() else replace(entry, **safe)
 
 
 def _name(name: str) -> str:

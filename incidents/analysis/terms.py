@@ -10,7 +10,6 @@ from array import array
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 import Stemmer
@@ -42,6 +41,7 @@ _GENERATED = re.compile(r"\d{5}|\d[a-z]+\d+[a-z]+\d|^(?=.*\d)[\da-f]{7,}$|.{80}"
 _FILE_SUFFIXES = frozenset(["java", "py", "go", "c", "cc", "cpp", "rs", "scala"])
 _LONGEST_REMEMBERED = 150  # characters: a stack frame fits
 _MOST_REMEMBERED = 100_000
+_WHOLE = 1 << 32  # a mark above a term's own bits
 _stemmers = threading.local()
 
 
@@ -91,14 +91,14 @@ def token_terms(token: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
 
 def text_terms(text: str) -> Terms:
     """Every word, whole form and pair of neighbouring words, as often as it occurs."""
-    packed = np.frombuffer(b"".join(map(_chunk_terms.__getitem__, text.split())), np.int32)
-    terms, is_whole = packed[::2], packed[1::2] > 0
+    packed = np.frombuffer(b"".join(map(_chunk_terms.__getitem__, text.split())), np.int64)
+    terms, is_whole = packed.astype(np.int32), packed >= _WHOLE // 2
     words = terms[~is_whole]
     return np.concatenate([words, terms[is_whole], pairs_of(words)])
 
 
 class _ChunkTerms(dict[str, bytes]):
-    """`token_terms` for all that stands between two spaces: each term, then whether it is a whole form.
+    """`token_terms` for all that stands between two spaces, with `_WHOLE` added to each whole form.
 
     Most chunks are a hit, which costs half as much here as in an `lru_cache`.
     """
@@ -114,8 +114,8 @@ class _ChunkTerms(dict[str, bytes]):
 
 @lru_cache(maxsize=20_000)
 def _packed_terms(token: str) -> bytes:
-    marked = [(each, is_whole) for is_whole, terms in enumerate(token_terms(token)) for each in terms]
-    return array("i", chain(*marked)).tobytes()
+    words, wholes = token_terms(token)
+    return array("q", [*words, *(whole + _WHOLE for whole in wholes)]).tobytes()
 
 
 _chunk_terms = _ChunkTerms()
@@ -123,7 +123,7 @@ _chunk_terms = _ChunkTerms()
 
 def pairs_of(words: Terms) -> Terms:
     mixed = (words[:-1] >> 2) * np.int32(1_000_003) + (words[1:] >> 2)
-    return (mixed << 2) | np.int32(TermClass.PAIR)
+    return (mixed << 2) | TermClass.PAIR.value
 
 
 def in_title(terms: Terms) -> Terms:

@@ -1,11 +1,12 @@
 """Inserting plain tuples: `bulk_create` spends more on models and SQL than the database on rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db import connection, models
 
 from incidents.storage.batches import batched
 
@@ -39,12 +40,13 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterabl
 
 
 def _adapt(rows: list[list[Any]], place: int, field: "models.Field[Any, Any]") -> None:
-    """Neighbouring rows often hold the very same object, which is then adapted once."""
-    database, previous, adapted = connections[DEFAULT_DB_ALIAS], object(), None
+    """Straight through the backend: the field's own checks would take most of the time."""
+    adapt: Callable[[Any], object] = connection.ops.adapt_datetimefield_value
+    if isinstance(field, models.JSONField):
+        adapt = partial(connection.ops.adapt_json_value, encoder=field.encoder)
     for row in rows:
-        if row[place] is not previous:
-            previous, adapted = row[place], field.get_db_prep_save(row[place], database)
-        row[place] = adapted
+        if row[place] is not None:
+            row[place] = adapt(row[place])
 
 
 def _copy(target: str, rows: list[list[Any]]) -> None:

@@ -1,7 +1,7 @@
 """Between a Document and its Incident and Entry rows."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 from django.db.models import prefetch_related_objects
@@ -26,7 +26,7 @@ _PLAIN_FIELDS = (
 
 
 def changes_as_json(changes: Iterable[Change]) -> list[dict[str, Any]]:
-    return [asdict(change) for change in changes]
+    return [vars(change).copy() for change in changes]
 
 
 def incident_fields(document: Document) -> dict[str, Any]:

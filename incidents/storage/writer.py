@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -91,12 +92,9 @@ def _create(incidents: list[Incident]) -> None:
 def _write_entries(analysed: dict[int, Analysis], existing: list[int]) -> dict[tuple[int, str], int]:
     """Updates entries in place, so that links to them last. Returns their ids by incident and native id."""
     columns = ("incident_id", "position", *ENTRY_FIELDS)
+    values_of = attrgetter(*ENTRY_FIELDS)
     wanted = {
-        (incident_id, entry.native_id): (
-            incident_id,
-            position,
-            *(getattr(entry, name) for name in ENTRY_FIELDS),
-        )
+        (incident_id, entry.native_id): (incident_id, position, *values_of(entry))
         for incident_id, analysis in analysed.items()
         for position, entry in enumerate(analysis.document.entries)
     }
@@ -105,7 +103,7 @@ def _write_entries(analysed: dict[int, Analysis], existing: list[int]) -> dict[t
         row = wanted.pop((stored.incident_id, stored.native_id), None)
         if row is None:
             gone.append(stored.pk)
-        elif row != tuple(getattr(stored, name) for name in columns):
+        elif row != attrgetter(*columns)(stored):
             Entry.objects.filter(pk=stored.pk).update(**dict(zip(columns, row, strict=True)))
     Entry.objects.filter(pk__in=gone).delete()
     insert_rows(Entry, columns, wanted.values())

@@ -12,7 +12,7 @@ FENCED = re.compile(r"^(```.*?(?:\n```|\Z))", re.MULTILINE | re.DOTALL)
 
 def to_entry_text(text: str) -> str:
     text = trim(tidy(text))
-    return outside(FENCED, text, _mark_replies) if ">" in text else text
+    return outside(FENCED, text, _mark_replies) if text.startswith(">") or "\n>" in text else text
 
 
 def _mark_replies(prose: str) -> str:

@@ -25,7 +25,7 @@ class FindingState(StrEnum):
     OBSOLETE = "obsolete"  # set by people only
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Span:
     """A stretch of one entry's text."""
 
@@ -34,7 +34,7 @@ class Span:
     end: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ProblemScope:
     """The part of a document that is about one problem."""
 
@@ -46,7 +46,7 @@ class ProblemScope:
 Scope = ProblemScope  # its released name
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Quote:
     """A verbatim passage that gives a cause or a remedy."""
 

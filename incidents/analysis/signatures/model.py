@@ -19,7 +19,7 @@ class Grade(Enum):
     MESSAGE = auto()  # the template of an error line that no family knows
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Signature:
     """A failure with everything that varies between its occurrences removed.
 
