@@ -1,5 +1,7 @@
 """Bytes as text: the one decoder of files, attachments and piped logs."""
 
+from contextlib import suppress
+
 from charset_normalizer import from_bytes
 
 DETECTED = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -26,11 +28,14 @@ def decode_log(content: bytes) -> str:
 
 def detect_encoding(head: bytes) -> str:
     """`head` must not end inside a character."""
-    matches = from_bytes(head, cp_isolation=DETECTED, preemptive_behaviour=False)
-    if not matches:
+    # The library ranks by likeness to prose, by which a log in UTF-8 can lose to its own mojibake.
+    with suppress(UnicodeDecodeError):
+        if head.decode().count("\0") <= 1 + len(head) / 20:  # With more, it may be UTF-16.
+            return "utf_8"
+    best = from_bytes(head, cp_isolation=DETECTED, preemptive_behaviour=False).best()
+    if best is None:
         raise NotText("the text has a broken byte, or is neither Unicode nor Windows-1252")
-    # They are ranked by likeness to prose, by which a log in UTF-8 may lose to its own mojibake.
-    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
+    return best.encoding
 
 
 def is_encoding(name: str) -> bool:

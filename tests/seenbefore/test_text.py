@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from seenbefore.base.text import NotText, decode
 
@@ -10,9 +12,12 @@ def test_the_documented_encodings_are_detected(encoding):
     assert decode(LOG.encode(encoding)) == LOG
 
 
-def test_a_noisy_log_in_utf_8_is_read_as_such():
-    log = "\x1b[31mE\x1b[0m {0x1f}[a=1;b=2]<->|#| größer\n" * 20
-    assert decode(log.encode()) == log
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+@example("\x1b[31mE\x1b[0m {0x1f}[a=1;b=2]<->|#| größer\n" * 20)
+@example("GET /v2/\u200b{id}\u200b/queues/\u200b{name}\u200b failed")
+@example("größer\0 after a crash")
+def test_whatever_is_valid_utf_8_is_read_as_such(text):
+    assert decode(text.encode()) == text
 
 
 def test_another_alphabet_is_refused_until_it_is_named():
