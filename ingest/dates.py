@@ -26,7 +26,7 @@ MONTH_NAMES = (
 
 
 class Months(parser.parserinfo):
-    MONTHS = [tuple(names.split()) for names in MONTH_NAMES]
+    MONTHS = [tuple(names.split()) for names in MONTH_NAMES]  # type: ignore[misc]  # stubs allow three
 
     def month(self, name: str) -> int | None:
         return super().month(name[:4]) or super().month(name[:3])

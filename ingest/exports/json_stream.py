@@ -1,6 +1,7 @@
 """The records of a JSON file of any size, each with its line."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,6 +15,8 @@ CHUNK = MEGABYTE
 LONGEST_QUOTE = 60
 # Logs in hand-made files hold raw tabs and escape characters.
 DECODER = json.JSONDecoder(strict=False)
+# Python escapes a log's broken bytes as halves of surrogate pairs, at which ijson gives up.
+ESCAPE = re.compile(r"\\(?i:\\|ud[89ab]..\\ud[c-f]..|(?P<lone_half>ud[89a-f]\w\w))")
 TOO_DEEP = "the JSON is nested too deeply, or holds a number that is too long"
 
 Events = Iterator[tuple[str, Any]]
@@ -88,7 +91,8 @@ class Source:
         self.record_size += len(self.last)
         if self.record_size > MAX_RECORD:
             raise Unreadable(TOO_LARGE, self.line)
-        return self.last.removeprefix("\ufeff").encode()
+        text = ESCAPE.sub(lambda escape: "\ufffd" if escape["lone_half"] else escape[0], self.last)
+        return text.removeprefix("\ufeff").encode()
 
 
 def _records(

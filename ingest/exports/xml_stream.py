@@ -33,7 +33,12 @@ class XmlRecord:
 
 def xml_records(stream: TextIO, tags: Collection[str]) -> Iterator[XmlRecord]:
     parser = etree.XMLPullParser(
-        tag=list(tags), encoding="utf-8", resolve_entities="internal", huge_tree=True, remove_comments=True
+        tag=list(tags),
+        encoding="utf-8",
+        resolve_entities="internal",
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
     )
     size, line = 0, 1
     for chunk in _without_large_attachments(_chunks(stream)):
@@ -54,7 +59,8 @@ def xml_records(stream: TextIO, tags: Collection[str]) -> Iterator[XmlRecord]:
     try:
         parser.close()  # It ends the elements that are still open, which are no whole records.
     except etree.XMLSyntaxError as error:
-        raise Unreadable(CUT_SHORT, error.lineno) from error
+        if parser.feed_error_log.filter_from_fatals():  # An unknown entity or prefix is reported here too.
+            raise Unreadable(CUT_SHORT, error.lineno) from error
 
 
 def word(element: Element, path: str) -> str:

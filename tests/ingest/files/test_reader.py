@@ -5,7 +5,7 @@ import re
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ingest.exports import json_stream, xml_stream
@@ -87,6 +87,20 @@ def test_bad_lines_are_reported_and_the_rest_is_read():
 def test_a_bad_record_in_a_list_is_reported_with_its_line():
     _, [refusal] = read("a.json", '[\n{"key": "A", "title": "a"},\n\n{"key": "B"}\n]')
     assert (refusal.line, refusal.cause) == (4, "“title” is missing")
+
+
+@given(st.text(st.sampled_from("\ud83d\udc80\U0001f600\\udc8"), max_size=8))
+@example("\udc80")
+def test_half_a_surrogate_pair_reads_in_a_list_as_it_does_in_a_line(text):
+    ticket = {"key": "A", "title": f"a {text}"}
+    [listed], refusals = read("a.json", json.dumps([ticket]))
+    assert (listed.title, refusals) == (read("a.jsonl", json.dumps(ticket))[0][0].title, [])
+
+
+@pytest.mark.parametrize("slip", ["<?page break?> queue stalls", " queue stalls<x:mark/>"])
+def test_a_slip_that_xml_survives_loses_no_words_and_is_no_cut(slip):
+    documents, refusals = read("a.xml", BUGZILLA_XML.replace(" queue stalls", slip))
+    assert (documents[0].title, refusals) == ("Café queue stalls", [])
 
 
 LAUGHS = '<?xml version="1.0"?><!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><rss>&b;</rss>'
