@@ -22,13 +22,14 @@ def known_boilerplate() -> frozenset[int]:
 def learn_boilerplate(templates: Set[int]) -> None:
     """Call it with the templates of findings that were just written."""
     # Runbooks are made from a pattern on purpose.
-    tickets = Finding.objects.exclude(problem__incident__type=TicketType.RUNBOOK)
-    quoted = tickets.filter(template__in=templates)
+    quoted = Finding.objects.filter(template__in=templates).exclude(
+        problem__incident__type=TicketType.RUNBOOK
+    )
     counts = quoted.values("template").annotate(tickets=Count("problem__incident", distinct=True)).order_by()
     common = set(counts.filter(tickets__gte=LEAST_TICKETS).values_list("template", flat=True))
     Boilerplate.objects.bulk_create(map(Boilerplate, common), ignore_conflicts=True)
     # Tickets that were analysed before a template was known lose the quote now, and get a better one later.
-    barred = tickets.filter(template__in=templates & known_boilerplate())
+    barred = quoted.filter(template__in=Boilerplate.objects.filter(pk__in=templates).values("pk"))
     if found := dict(barred.values_list("pk", "problem__incident_id")):
         Incident.objects.filter(pk__in=found.values()).update(analyser_version=0)
         Finding.objects.filter(pk__in=found).delete()

@@ -44,9 +44,12 @@ def _adapt(rows: list[list[Any]], place: int, field: "models.Field[Any, Any]") -
     adapt: Callable[[Any], object] = connection.ops.adapt_datetimefield_value
     if isinstance(field, models.JSONField):
         adapt = partial(connection.ops.adapt_json_value, encoder=field.encoder)
+    previous = adapted = None
     for row in rows:
-        if row[place] is not None:
-            row[place] = adapt(row[place])
+        if row[place] is not previous:  # The alerts of one webhook share their times and their group.
+            previous = row[place]
+            adapted = None if previous is None else adapt(previous)
+        row[place] = adapted
 
 
 def _copy(target: str, rows: list[list[Any]]) -> None:
