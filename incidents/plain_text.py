@@ -21,5 +21,10 @@ def one_line(text: str) -> str:
     return " ".join((without_colours(text) if "\x1b" in text else text).split())
 
 
+def has_quoted_lines(text: str) -> bool:
+    """Far quicker than a pattern that looks for them."""
+    return text.startswith(">") or "\n>" in text
+
+
 def with_short_hashes(text: str) -> str:
     return _FULL_HASH.sub(r"\1", text)

@@ -30,11 +30,11 @@ class Record:
         return self.fields.get(name)
 
     def text(self, name: str) -> str:
-        return self._text(self.fields[name], name) if name in self.fields else ""
+        return self._text(self.fields.get(name), name)
 
     def word(self, name: str) -> str:
         """Text that belongs on one line."""
-        return one_line(self.text(name)) if name in self.fields else ""
+        return one_line(self.text(name))
 
     def required(self, name: str) -> str:
         if not (word := self.word(name)):

@@ -16,6 +16,7 @@ from incidents.analysis.signatures import extract_signatures
 from incidents.analysis.signatures.model import Signature
 from incidents.analysis.vocabulary import terms_with_concepts
 from incidents.documents import Document, DocumentEntry, EntryKind, TicketType
+from incidents.plain_text import has_quoted_lines
 
 # Raise it when signatures, findings or terms change: stored incidents are then rebuilt in the background.
 ANALYSER_VERSION = 4
@@ -151,7 +152,7 @@ def _evidence(document: Document, scope: ProblemScope, quotes: list[Quote]) -> I
 
 def _with_pasted_logs(text: str, earlier: str) -> str:
     """A log in a quotation counts unless it repeats an earlier entry. Blanks replace its markers."""
-    if "\n>" not in text and not text.startswith(">"):
+    if not has_quoted_lines(text):
         return text
     # A mail program wraps what it quotes anew.
     said = "".join(earlier.replace(">", "").split())

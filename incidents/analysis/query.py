@@ -13,6 +13,7 @@ from incidents.analysis.redaction import has_nothing_to_mask, redact
 from incidents.analysis.signatures import signatures_in
 from incidents.analysis.signatures.model import Sighting
 from incidents.analysis.subject import BOOKKEEPING_LABELS, Subject, subject_of
+from incidents.plain_text import has_quoted_lines
 
 MAX_TEXT_LENGTH = 2**20
 LIKENESS_VERSION = 2
@@ -91,7 +92,7 @@ class Query:
     @cached_property
     def unquoted(self) -> str:
         """`text` with spaces for the marks of a quotation: a log that is pasted as one still counts."""
-        if not self.text.startswith(">") and "\n>" not in self.text:
+        if not has_quoted_lines(self.text):
             return self.text
         return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), self.text)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from incidents.plain_text import has_quoted_lines
 from ingest.markup.pieces import outside, tidy, trim
 
 # Says whose words the next lines are, so it belongs to the quotation.
@@ -12,7 +13,7 @@ FENCED = re.compile(r"^(```.*?(?:\n```|\Z))", re.MULTILINE | re.DOTALL)
 
 def to_entry_text(text: str) -> str:
     text = trim(tidy(text))
-    return outside(FENCED, text, _mark_replies) if text.startswith(">") or "\n>" in text else text
+    return outside(FENCED, text, _mark_replies) if has_quoted_lines(text) else text
 
 
 def _mark_replies(prose: str) -> str:

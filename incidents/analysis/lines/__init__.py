@@ -40,7 +40,7 @@ def _lines(text: str, envelopes: int) -> Iterator[LogLine]:
     shared = shared_prefixes(physical) if len(physical) > 1 else {}
     for number, line in enumerate(physical):
         offset = found[number].start()
-        if envelopes and ("=" in line or "{" in line) and (inner := _opened(line, offset, envelopes)):
+        if envelopes and (inner := _opened(line, offset, envelopes)):
             yield from inner
             continue
         skipped = shared.get(number, 0)
@@ -61,6 +61,8 @@ def _lines(text: str, envelopes: int) -> Iterator[LogLine]:
 
 def _opened(line: str, offset: int, envelopes: int) -> list[LogLine]:
     """The lines inside a JSON or logfmt record. Each has the span of the whole record."""
+    if "=" not in line and "{" not in line:
+        return []
     prefix, payload = split_prefix(line)
     if not (record := read_record(payload)):
         return []

@@ -1,7 +1,7 @@
 """Finds the line breaks that a chat client, a template or an escaping shipper removed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from incidents.analysis.lines.cues import Cues
 from incidents.analysis.lines.prefixes import KLOG, NAMED_TIME, NUMERIC_TIME, UPTIME, split_prefix
@@ -32,25 +32,20 @@ _BREAK = re.compile(
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\[^\snt]")
 
 
-def logical_lines(line: str) -> Iterable[tuple[int, int]]:
+def logical_lines(line: str) -> Iterator[tuple[int, int]]:
     """The spans of the lines that this one was made of, none longer than MAX_LINE."""
-    if _CUE.found_in(line):
-        return _cut(line)
-    return _bounded(line, 0, len(line)) if len(line) > MAX_LINE else [(0, len(line))]
-
-
-def _cut(line: str) -> Iterator[tuple[int, int]]:
     start = 0
-    has_path = _WINDOWS_PATH.search(line)
-    for cut in _BREAK.finditer(line):
-        if cut[0].isspace():
-            # A prefix stays with the message that it introduces.
-            if cut.start() - start < 400 and not split_prefix(line[start : cut.start()].strip() + " ")[1]:
+    if _CUE.found_in(line):
+        has_path = _WINDOWS_PATH.search(line)
+        for cut in _BREAK.finditer(line):
+            if cut[0].isspace():
+                # A prefix stays with the message that it introduces.
+                if cut.start() - start < 400 and not split_prefix(line[start : cut.start()].strip() + " ")[1]:
+                    continue
+            elif has_path:
                 continue
-        elif has_path:
-            continue
-        yield from _bounded(line, start, cut.start())
-        start = cut.end()
+            yield from _bounded(line, start, cut.start())
+            start = cut.end()
     yield from _bounded(line, start, len(line))
 
 

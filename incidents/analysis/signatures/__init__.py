@@ -25,6 +25,7 @@ from incidents.analysis.signatures import (
     storage,
 )
 from incidents.analysis.signatures.model import Sighting, Signature
+from incidents.plain_text import has_quoted_lines
 
 __all__ = ["Sighting", "Signature", "extract_signatures", "named_failures", "signatures_in"]
 
@@ -115,6 +116,6 @@ def _sightings(lines: Sequence[LogLine]) -> Iterator[Sighting]:
 
 def _without_replies(text: str) -> str:
     """Quoted replies become spaces, which keeps every offset."""
-    if not text.startswith(">") and "\n>" not in text:
+    if not has_quoted_lines(text):
         return text
     return _QUOTED_REPLY.sub(lambda reply: " " * len(reply[0]), text)

@@ -1,7 +1,5 @@
 """Uploads in the one process of `serve`, whose workers are threads."""
 
-import httpx
-
 from tests.support.connections import hanging_sync
 from tests.support.services import wait_for
 
@@ -9,7 +7,7 @@ from tests.support.services import wait_for
 def test_an_upload_does_not_wait_for_a_hanging_tracker(installation):
     with installation.serve(), installation.api() as api, hanging_sync(api):
         link = installation.run("user", "user-1", "--role", "admin").stdout.split()[-1]
-        with httpx.Client(base_url=installation.url, trust_env=False, timeout=60) as browser:
+        with installation.client() as browser:
             submit(browser, link)
             submit(browser, "/upload", files={"exports": ("Stall.md", b"Prune the old segments.")})
         wait_for(lambda: api.get("/api/v1/incidents").json()["results"], "the upload")
